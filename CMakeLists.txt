@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.28)
+project(glowtool VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GLOW_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(GLOW_SANITIZE "Build under ASan and UBSan" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_subdirectory(halide_generators)
+
+# After the generators, which run only at build time.
+if(GLOW_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+                      -Wno-maybe-uninitialized)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The modules in lib/ are found through an RPATH, which unlike a RUNPATH also serves a sanitizer's dlopen.
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
+
+add_subdirectory(lib)
+add_subdirectory(apps/glowtool)
+if(GLOW_TESTS)
+  enable_testing()
+  add_subdirectory(apps/glowbench)
+  add_subdirectory(tests)
+endif()

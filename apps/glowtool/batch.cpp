@@ -1,0 +1,107 @@
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/output_file.h"
+#include "job/command_line.h"
+#include "job/frame_job.h"
+#include "parser.h"
+
+namespace glow::app {
+namespace {
+
+constexpr const char* heading = R"(Runs each line of LIST as a glowtool command line, in one process and in order.
+
+  glowtool batch LIST [options]
+
+Lines are split as a shell splits them, but nothing is expanded. A line that fails is reported, and the
+rest go on. With - for LIST, lines come from standard input, and each is answered on standard output
+as it ends: "ok", or "failed: " and the cause, or with --json one line of JSON.)";
+
+struct Outcome {
+  int status = 0;
+  Json facts = Json::object();
+  std::string error;
+  std::string output;
+};
+
+/// Absent for a line with no command.
+std::optional<Outcome> run_line(std::string_view line, const std::string& place, const Context& batch) {
+  Outcome outcome;
+  Context context{.pool = batch.pool, .facts = &outcome.facts};
+  context.console.quiet = batch.console.quiet;
+  context.console.prefix = place + ": ";
+  context.console.hold_results();
+  try {
+    Words words = split_words(line);
+    if (words.empty()) return std::nullopt;
+    if (words[0] == "glowtool" || words[0].ends_with("/glowtool")) words.erase(words.begin());
+    if (!words.empty() && words[0] == "batch") fail_usage("a batch cannot run another batch");
+    outcome.status = dispatch(words, context);
+  } catch (const Error& error) {
+    context.console.error(error.what());
+    outcome.status = 2;
+  }
+  outcome.error = context.console.first_error();
+  outcome.output = context.console.held_results();
+  return outcome;
+}
+
+Json to_json(int line, const Outcome& outcome) {
+  Json json{{"line", line}, {"status", ""}, {"exit", outcome.status}, {"error", outcome.error.empty() ? Json() : Json(outcome.error)}};
+  json.update(outcome.facts);
+  json["status"] = outcome.status == 0 ? "ok" : "failed";
+  if (!outcome.output.empty()) json["output"] = outcome.output;
+  return json;
+}
+
+}  // namespace
+
+int batch_command(const Words& words, Context& context) {
+  Console& console = context.console;
+  std::string list;
+  std::string json_path;
+  int threads = 0;
+  Parser parser(heading);
+  parser.positional("LIST", list);
+  parser.threads_option(threads);
+  parser.quiet_option(console);
+  parser.json_option("A line of JSON for each job.", json_path);
+  if (!parser.parse(words, console)) return 0;
+  settle_json_and_input(json_path, list);
+  if (list.empty()) fail_usage("there is no LIST; see glowtool batch --help");
+  check_report_path(json_path);
+  if (list != "-" && !json_path.empty() && json_path != "-") check_collisions({list}, {json_path});
+
+  const bool is_coprocess = list == "-";
+  std::ifstream file;
+  if (!is_coprocess) file.open(list);
+  std::istream& lines = is_coprocess ? std::cin : file;
+  if (!lines) fail("{}: cannot open: {}", list, system_message());
+  context.use_threads(threads);
+
+  bool all_done = true;
+  std::string answers;
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+    if (++number == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
+    const auto outcome = run_line(line, fmt::format("line {}", number), context);
+    if (!outcome) continue;
+    all_done = all_done && outcome->status == 0;
+    if (json_path == "-") {
+      console.result(to_text(to_json(number, *outcome), -1));
+      continue;
+    }
+    if (!json_path.empty()) answers += to_text(to_json(number, *outcome), -1);
+    console.result(outcome->output);
+    if (is_coprocess) console.result(outcome->status == 0 ? "ok\n" : fmt::format("failed: {}\n", one_line(outcome->error)));
+  }
+  if (lines.bad()) fail("{}: cannot read: {}", list, system_message());
+  if (!json_path.empty() && json_path != "-") write_file(json_path, answers);
+  return all_done ? 0 : 1;
+}
+
+}  // namespace glow::app

@@ -1,0 +1,40 @@
+#include "commands.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "base/machine.h"
+
+namespace glow::app {
+namespace {
+
+struct Command {
+  std::string_view name;
+  int (*run)(const Words&, Context&);
+  int failure_status = 1;
+};
+
+constexpr auto commands = std::to_array<Command>({{"batch", batch_command}, {"farm", farm_command}, {"info", info_command}, {"looks", looks_command}});
+
+}  // namespace
+
+ThreadPool& Context::use_threads(int threads) {
+  if (!pool) pool = std::make_shared<ThreadPool>(threads > 0 ? threads : usable_cores());
+  return *pool;
+}
+
+int dispatch(const Words& words, Context& context) {
+  const auto* named = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
+  const bool is_named = named != commands.end();
+  const Command command = is_named ? *named : Command{"", glow_command};
+  try {
+    return command.run({words.begin() + (is_named ? 1 : 0), words.end()}, context);
+  } catch (const std::exception& error) {
+    context.console.error(describe(error));
+    const auto* own = dynamic_cast<const Error*>(&error);
+    return own && own->kind() == Error::Kind::usage ? 2 : command.failure_status;
+  }
+}
+
+}  // namespace glow::app

@@ -1,0 +1,55 @@
+#include "console.h"
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/output_file.h"
+
+namespace glow::app {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+// One write, so that lines of processes that share a log do not mix.
+void to_standard_error(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+}  // namespace
+
+void Console::say(std::string_view kind, std::string_view message) {
+  to_standard_error(fmt::format("{}glowtool: {}{}{}\n{}", status_.empty() ? "" : erase_line, kind, prefix, one_line(message), status_));
+}
+
+void Console::note(std::string_view message) {
+  if (!quiet) say("", message);
+}
+
+void Console::warn(std::string_view message) { say("warning: ", message); }
+
+void Console::error(std::string_view message) {
+  if (first_error_.empty()) first_error_ = message;
+  say("error: ", message);
+}
+
+void Console::status(std::string_view line) {
+  status_ = line;
+  to_standard_error(fmt::format("{}{}", erase_line, line));
+}
+
+void Console::result(std::string_view text) {
+  if (held_) {
+    *held_ += text;
+  } else if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    fail("cannot write to standard output: {}", system_message());
+  }
+}
+
+void Console::json(const std::string& path, const Json& value) {
+  const std::string text = to_text(value, 2);
+  path == "-" ? result(text) : write_file(path, text);
+}
+
+std::string to_text(const Json& value, int indent) { return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace glow::app

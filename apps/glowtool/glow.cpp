@@ -1,0 +1,174 @@
+#include <array>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "base/error.h"
+#include "job/command_line.h"
+#include "job_options.h"
+
+namespace glow::app {
+namespace {
+
+constexpr const char* heading = R"(glowtool adds glow to rendered images.
+
+  glowtool BEAUTY [MASK] -o OUT [options]
+
+  glowtool beauty.exr emission.exr -o out.exr          the mask is light, or a matte
+  glowtool shot.exr -o out.exr -o preview.png          finds the emission layer
+  glowtool shot.exr -o out.exr --crypto 'neon_*=2'     chosen objects, twice as strong
+  glowtool b.####.exr e.####.exr -o out.####.exr       a sequence
+
+  --strength 0.5    how much glow          --size 12%        how wide
+  --tint '#ffd0a0'  its colour             --threshold 1     only what is brighter
+  --look neon       a ready-made look      --show glow       the glow alone
+
+Other commands, each with its own --help:
+  batch    many command lines in one process      info     layers, and what would glow
+  farm     a Slurm or OpenJD job for a sequence   looks    list or print the built-in looks
+  diff     compare with golden images             devices  list the CPU and GPUs
+
+Exit status: 0 done, 1 a file or frame failed, 2 wrong command line.)";
+
+using Status = FrameResult::Status;
+constexpr std::array status_names{"written", "skipped", "failed"};
+
+/// Says what there is to say of each frame, and once what holds for them all.
+class Reporter {
+ public:
+  Reporter(const Sequence& sequence, Console& console, bool keeps_frames)
+      : sequence_(sequence), console_(console), keeps_frames_(keeps_frames) {}
+
+  void hear(FrameResult& result) {
+    Report& report = result.report;
+    const std::string prefix = sequence_.is_still() ? "" : fmt::format("frame {}: ", *result.job.frame);
+    ++counts_.at(static_cast<size_t>(result.status));
+    if (result.status == Status::failed) {
+      console_.error(prefix + result.error);
+      if (!sequence_.is_still()) failed_.insert(*result.job.frame);
+    }
+    if (result.status == Status::written) compare_reading(result);
+    for (const std::string& warning : report.warnings) console_.warn(prefix + warning);
+    if (keeps_frames_) frames_[result.index] = to_json(result);
+  }
+
+  void sum_up(double seconds) {
+    if (sequence_.is_still()) return;
+    const std::string totals = fmt::format("{} written, {} skipped, {} failed in {:.1f} s", counts_[0], counts_[1], counts_[2], seconds);
+    if (failed_.empty()) return console_.note(totals);
+    console_.error(fmt::format("{}; the failed frames are {}", totals, frames_text(std::vector(failed_.begin(), failed_.end()))));
+  }
+
+  int exit_status() const { return counts_[2] > 0 ? 1 : 0; }
+
+  Json facts(double seconds) const {
+    Json json{{"status", exit_status() == 0 ? "ok" : "failed"}};
+    for (size_t i = 0; i < counts_.size(); ++i) json[status_names[i]] = counts_[i];
+    json["seconds"] = seconds;
+    json["gaps"] = frames_text(sequence_.gaps());
+    json["frames"] = Json::array();
+    for (const auto& [index, frame] : frames_) json["frames"].push_back(frame);
+    return json;
+  }
+
+ private:
+  void compare_reading(FrameResult& result) {
+    Report& report = result.report;
+    if (counts_[0] == 1) {
+      for (const std::string& note : report.notes) console_.note(note);
+      console_.note(report.source);
+    }
+    // A black mask can be read any way.
+    if (report.is_black || !readings_.insert(report.reading).second || readings_.size() == 1) return;
+    report.warnings.push_back("the reading changes within the sequence: here " + report.source);
+  }
+
+  static Json to_json(const FrameResult& result) {
+    Json json{{"frame", result.job.frame ? Json(*result.job.frame) : Json()},
+              {"status", status_names.at(static_cast<size_t>(result.status))},
+              {"inputs", result.job.files_read()},
+              {"outputs", result.job.files_written()},
+              {"error", result.error.empty() ? Json() : Json(result.error)},
+              {"reading", result.report.reading},
+              {"source", result.report.source},
+              {"notes", result.report.notes},
+              {"warnings", result.report.warnings},
+              {"timings", {{"total", result.seconds}}}};
+    for (const auto& [phase, seconds] : result.report.timings) json["timings"][phase] = seconds;
+    return json;
+  }
+
+  const Sequence& sequence_;
+  Console& console_;
+  bool keeps_frames_;
+  std::array<size_t, 3> counts_{};
+  std::set<int> failed_;
+  std::set<std::string> readings_;
+  std::map<size_t, Json> frames_;
+};
+
+/// A line for each frame, or the same as JSON.
+Json list_work(const Sequence& sequence, bool skip_existing, std::string& lines) {
+  Json frames = Json::array();
+  for (size_t index = 0; index < sequence.size(); ++index) {
+    const FrameJob job = sequence.job(index);
+    const bool skips = skip_existing && is_done(job);
+    frames.push_back({{"frame", job.frame ? Json(*job.frame) : Json()},
+                      {"status", skips ? "skipped" : "planned"},
+                      {"inputs", job.files_read()},
+                      {"outputs", job.files_written()}});
+    if (!skips) lines += fmt::format("{} -> {}\n", shell_words(job.files_read()), shell_words(job.files_written()));
+  }
+  return {{"status", "ok"}, {"frames", frames}};
+}
+
+}  // namespace
+
+int glow_command(const Words& words, Context& context) {
+  Console& console = context.console;
+  JobOptions options;
+  int threads = 0;
+  bool dry_run = false;
+  std::string json_path;
+  Parser parser(heading);
+  options.add_look(parser);
+  options.add_inputs(parser);
+  options.add_outputs(parser);
+  options.add_sequence(parser);
+  parser.flag("--dry-run", "List the work and do none of it.", dry_run);
+  parser.group("Running");
+  parser.threads_option(threads);
+  parser.quiet_option(console);
+  parser.json_option("Each frame's status, warnings and timings.", json_path);
+  if (!parser.parse(words, console)) return 0;
+  check_report_path(json_path);
+
+  const Sequence sequence = options.sequence();
+  if (!sequence.gaps().empty()) console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
+  Json facts;
+  int status = 0;
+  if (dry_run) {
+    std::string lines;
+    facts = list_work(sequence, options.skip_existing, lines);
+    if (json_path != "-") console.result(lines);
+  } else {
+    Stopwatch clock;
+    Reporter reporter(sequence, console, context.facts || !json_path.empty());
+    {
+      Progress progress(options.progress, sequence, console, json_path == "-" || context.facts);
+      run_sequence(sequence, options.skip_existing, context.use_threads(threads), [&](FrameResult result) {
+        reporter.hear(result);
+        progress.advance(result);
+      });
+    }
+    const double seconds = clock.lap();
+    reporter.sum_up(seconds);
+    facts = reporter.facts(seconds);
+    status = reporter.exit_status();
+  }
+  if (!json_path.empty()) console.json(json_path, facts);
+  if (context.facts) *context.facts = std::move(facts);
+  return status;
+}
+
+}  // namespace glow::app

@@ -1,0 +1,129 @@
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/cryptomatte.h"
+#include "job/choose_source.h"
+#include "job_options.h"
+#include "look/look_file.h"
+
+namespace glow::app {
+namespace {
+
+constexpr const char* heading = R"(Prints a file's layers, windows, colour space and Cryptomatte names, and what would glow.
+
+  glowtool info FILE [MASK] [options])";
+
+Json to_json(const Box& box) { return {{"x", box.x.begin}, {"y", box.y.begin}, {"width", box.width()}, {"height", box.height()}}; }
+
+/// The same facts as lines for people and as JSON.
+struct Description {
+  std::string text;
+  Json json;
+
+  void line(int depth, std::string_view content) { text += fmt::format("{:{}}{}\n", "", 2 * depth, one_line(content)); }
+
+  void add_layer(const Layer& layer, const Part& part, Json& list) {
+    Json channels = Json::array();
+    std::vector<std::string> names;
+    for (const size_t index : layer.channels) {
+      const auto& [name, type] = part.channels[index];
+      channels.push_back({{"name", name}, {"type", name_of(type)}});
+      names.push_back(fmt::format("{} {}", name.substr(name.rfind('.') + 1), name_of(type)));
+    }
+    line(2, fmt::format("layer {}: {}", layer.name, fmt::join(names, ", ")));
+    list.push_back({{"name", layer.name}, {"channels", channels}});
+  }
+
+  void add_part(const InputFile& file, size_t index) {
+    const Part& part = file.reader->parts()[index];
+    const ColourSpace& space = part.colour_space;
+    line(1, fmt::format("part {}{}{}: data window {}, display window {}, pixel aspect {:g}{}{}", index, part.name.empty() ? "" : " ",
+                        part.name, to_text(part.data), to_text(part.display), part.pixel_aspect, part.compression.empty() ? "" : ", ",
+                        part.compression));
+    line(2, fmt::format("colour space: {}{}{}", space.name, part.colour_space_assumed ? " (assumed)" : "",
+                        space.primaries ? fmt::format(", chromaticities {:g}", fmt::join(*space.primaries, " ")) : ""));
+    if (part.orientation != 1) line(2, fmt::format("orientation: {}", part.orientation));
+    if (!part.unreadable.empty()) line(2, "cannot be read: " + part.unreadable);
+    Json layers = Json::array();
+    for (const Layer& layer : file.layers.all()) {
+      if (layer.part == index) add_layer(layer, part, layers);
+    }
+    json["parts"].push_back({{"name", part.name},
+                             {"data_window", to_json(part.data)},
+                             {"display_window", to_json(part.display)},
+                             {"pixel_aspect", part.pixel_aspect},
+                             {"compression", part.compression},
+                             {"colour_space", space.name},
+                             {"colour_space_assumed", part.colour_space_assumed},
+                             {"chromaticities", space.primaries ? Json(*space.primaries) : Json()},
+                             {"orientation", part.orientation},
+                             {"layers", layers}});
+    if (const auto look = part.text.find(std::string(look_attribute)); look != part.text.end()) {
+      line(2, "has been through glowtool; `glowtool looks FILE` prints the settings");
+      json["look"] = look->second;
+    }
+  }
+
+  void add_cryptomattes(const InputFile& file, Console& console) {
+    json["cryptomattes"] = Json::array();
+    for (const Cryptomatte& cryptomatte : find_cryptomattes(*file.reader, file.layers)) {
+      std::vector<std::string> names;
+      try {
+        for (const auto& [name, id] : read_manifest(*file.reader, cryptomatte)) names.push_back(name);
+      } catch (const Error& error) {
+        console.warn(error.what());
+      }
+      line(1, fmt::format("Cryptomatte {}: {} ranks, {} names", cryptomatte.name, cryptomatte.ranks.size(), names.size()));
+      for (const std::string& name : names) line(2, name);
+      json["cryptomattes"].push_back({{"name", cryptomatte.name}, {"ranks", cryptomatte.ranks.size()}, {"names", names}});
+    }
+  }
+
+  /// A file that cannot glow is still worth describing, and this says why it cannot.
+  void add_glow(const FrameJob& job, const InputFile& file, ThreadPool& pool) {
+    try {
+      Inputs inputs(job, file.reader, job.mask.empty() ? nullptr : open_image(job.mask, pool.size()));
+      Report report;
+      choose_source(inputs, job.look, 0, pool, report);
+      line(1, "beauty: " + inputs.beauty().layer->name);
+      line(1, "would glow: " + report.source);
+      json["glow"] = {{"beauty", inputs.beauty().layer->name}, {"reading", report.reading}, {"source", report.source}};
+    } catch (const Error& error) {
+      if (error.kind() == Error::Kind::usage) throw;
+      line(1, fmt::format("cannot glow: {}", error.what()));
+      json["glow"] = {{"error", error.what()}};
+    }
+  }
+};
+
+}  // namespace
+
+int info_command(const Words& words, Context& context) {
+  JobOptions options;
+  std::string json_path;
+  Parser parser(heading);
+  parser.json_option("The same facts for a program.", json_path);
+  options.add_inputs(parser);
+  options.add_look(parser);
+  if (!parser.parse(words, context.console)) return 0;
+  settle_json_and_input(json_path, options.beauty());
+  if (options.beauty().empty()) fail_usage("there is no FILE; see glowtool info --help");
+  check_report_path(json_path);
+
+  const FrameJob job = options.job();
+  ThreadPool& pool = context.use_threads(0);
+  const InputFile file(open_image(job.beauty, pool.size()));
+  Description description{.json = {{"file", job.beauty}, {"format", file.reader->format().name}}};
+  description.line(0, fmt::format("{}: {}", job.beauty, file.reader->format().name));
+  for (size_t index = 0; index < file.reader->parts().size(); ++index) description.add_part(file, index);
+  description.add_cryptomattes(file, context.console);
+  description.add_glow(job, file, pool);
+  if (!json_path.empty()) context.console.json(json_path, description.json);
+  if (json_path != "-") context.console.result(description.text);
+  return 0;
+}
+
+}  // namespace glow::app

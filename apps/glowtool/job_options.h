@@ -1,0 +1,33 @@
+#pragma once
+
+#include "job/sequence.h"
+#include "parser.h"
+#include "progress.h"
+
+namespace glow::app {
+
+/// The options that describe a glow job, which several commands take.
+class JobOptions {
+ public:
+  void add_inputs(Parser& parser);
+  void add_look(Parser& parser);
+  void add_outputs(Parser& parser);
+  void add_sequence(Parser& parser);
+
+  /// After parsing.
+  FrameJob job() const;
+  Sequence sequence() const;
+  std::string& beauty() { return job_.beauty; }
+
+  bool skip_existing = false;
+  ProgressStyle progress = ProgressStyle::automatic;
+
+ private:
+  FrameJob job_;
+  std::string look_name_;
+  std::vector<Setting> settings_;
+  std::vector<int> frames_;
+  Shard shard_;
+};
+
+}  // namespace glow::app

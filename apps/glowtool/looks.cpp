@@ -1,0 +1,46 @@
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "job/load_look.h"
+#include "look/builtin.h"
+#include "look/look_file.h"
+#include "parser.h"
+
+namespace glow::app {
+namespace {
+
+constexpr const char* heading = R"(Lists the built-in looks, or prints one as a look file.
+
+  glowtool looks
+  glowtool looks neon > mine.toml
+  glowtool looks earlier.exr        the settings that an output records)";
+
+}  // namespace
+
+int looks_command(const Words& words, Context& context) {
+  std::string name;
+  std::string json_path;
+  Parser parser(heading);
+  parser.positional("NAME", name);
+  parser.json_option("The looks, each with its text.", json_path);
+  if (!parser.parse(words, context.console)) return 0;
+  check_report_path(json_path);
+
+  std::string text;
+  Json json = Json::array();
+  if (!name.empty()) {
+    const BuiltinLook* builtin = find_builtin_look(name);
+    text = builtin ? std::string(builtin->text) : to_look_file(load_look(name));
+    json.push_back({{"name", name}, {"text", text}});
+  }
+  for (const BuiltinLook& look : name.empty() ? builtin_looks() : std::span<const BuiltinLook>()) {
+    const std::string description = parse_look_file(look.text, look.name).description;
+    text += fmt::format("{:<12} {}\n", look.name, description);
+    json.push_back({{"name", look.name}, {"description", description}, {"text", look.text}});
+  }
+  if (!json_path.empty()) context.console.json(json_path, json);
+  if (json_path != "-") context.console.result(text);
+  return 0;
+}
+
+}  // namespace glow::app

@@ -1,0 +1,61 @@
+#include <fcntl.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include "commands.h"
+#include "io/output_file.h"
+
+namespace {
+
+/// Otherwise a file that we open could take a closed stream's number, and get its messages.
+void occupy_standard_streams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+/// Must come before any other thread starts, because they inherit the mask.
+void remove_unfinished_files_on_signals() {
+  // These become errors from write().
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+
+  sigset_t endings;
+  sigemptyset(&endings);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
+    struct sigaction inherited {};
+    sigaction(signal, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaddset(&endings, signal);
+  }
+  pthread_sigmask(SIG_BLOCK, &endings, nullptr);
+  std::thread([endings] {
+    int signal = 0;
+    sigwait(&endings, &signal);
+    glow::abandon_output_files();
+    pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
+    std::raise(signal);
+  }).detach();
+}
+
+/// Each band allocates what the last one freed, which must not go back to the system in between.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  occupy_standard_streams();
+  remove_unfinished_files_on_signals();
+  keep_freed_memory();
+  // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO ourselves.
+  setenv("OIIO_DISABLE_OCIO", "1", 1);
+
+  glow::app::Context context;
+  return glow::app::dispatch({arguments + 1, arguments + count}, context);
+}

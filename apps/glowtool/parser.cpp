@@ -1,0 +1,161 @@
+#include "parser.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/format.h"
+#include "look/values.h"
+
+namespace glow::app {
+namespace {
+
+/// Words of `text` in lines of at most `width`, all but the first indented.
+std::string wrapped(std::string_view text, size_t indent, size_t width) {
+  std::string lines;
+  size_t column = indent;
+  for (const std::string_view word : split(text, ' ')) {
+    if (column > indent && column + 1 + word.size() > width) {
+      lines += "\n" + std::string(column = indent, ' ');
+    } else if (column > indent) {
+      lines += ' ';
+      ++column;
+    }
+    lines += word;
+    column += word.size();
+  }
+  return lines;
+}
+
+std::string help_page(const CLI::App& app) {
+  constexpr size_t indent = 28;
+  std::string page = app.get_description() + "\n";
+  for (const std::string& group : app.get_groups()) {
+    if (group.empty()) continue;
+    page += fmt::format("\n{}:\n", group);
+    for (const CLI::Option* option : app.get_options([&](const CLI::Option* o) { return o->get_group() == group; })) {
+      std::string usage = "  ";
+      for (const std::string& letter : option->get_snames()) usage += fmt::format("-{}, ", letter);
+      usage += fmt::format("--{} {}", option->get_lnames()[0], option->get_option_text());
+      if (usage.size() >= indent) usage = std::string(usage.substr(0, usage.find_last_not_of(' ') + 1)) + "\n" + std::string(indent, ' ');
+      page += fmt::format("{:{}}{}\n", usage, indent, wrapped(option->get_description(), indent, 100));
+    }
+  }
+  return page;
+}
+
+[[noreturn]] void fail_unexpected(const CLI::App& app, const std::string& word) {
+  if (!word.starts_with('-') || word.size() == 1) fail_usage("'{}' is one name too many; see --help", word);
+  std::vector<std::string> names;
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  const std::string name = word.substr(0, word.find('='));
+  fail_usage("there is no option {}; did you mean {}?", name, nearest_names(name, names, 1)[0]);
+}
+
+}  // namespace
+
+Parser::Parser(const std::string& heading) : app_(std::make_unique<CLI::App>(heading)) {
+  app_->allow_extras();
+  app_->set_help_flag();
+}
+
+Parser::~Parser() = default;
+
+void Parser::positional(const std::string& name, std::string& target) {
+  app_->add_option_function<std::string>(name, [&target, name](const std::string& value) {
+    // An empty shell variable must not turn into another kind of job.
+    if (value.empty()) fail_usage("the name of {} is empty", name);
+    target = value;
+  })->group("");
+}
+
+void Parser::flag(const std::string& names, std::string_view help, bool& target) {
+  flag(names, help, [&target](const std::string& value) { target = parse_choice(value, "false|true") == 1; });
+}
+
+void Parser::flag(const std::string& names, std::string_view help, const Handler& handler) {
+  CLI::Option* option = app_->add_flag(names, std::string(help))->group(group_);
+  option->each([handler, name = option->get_name()](const std::string& value) { with_context(name, [&] { handler(value); }); });
+}
+
+void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help, const Handler& handler, Times times) {
+  // The last wins, so that a wrapper script's defaults can be overridden.
+  const std::string name = names.substr(names.find("--"));
+  const auto take = [=](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (value.empty()) fail_usage("{}: its value is empty", name);
+      with_context(name, [&] { handler(value); });
+    }
+    return true;
+  };
+  app_->add_option(names, CLI::callback_t(take), std::string(help))
+      ->group(group_)
+      ->option_text(std::string(placeholder))
+      ->multi_option_policy(times == Times::once ? CLI::MultiOptionPolicy::TakeLast : CLI::MultiOptionPolicy::TakeAll);
+}
+
+void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help, std::string& target) {
+  option(names, placeholder, help, [&target](const std::string& value) { target = value; });
+}
+
+void Parser::threads_option(int& target) {
+  option("--threads", "N", "One budget for reading, kernels and writing. Default: the cores that this process may use.",
+         [&target](const std::string& value) { target = parse_integer(value, 1, 1024); });
+}
+
+void Parser::quiet_option(Console& console) { flag("-q,--quiet", "Print only errors and warnings.", console.quiet); }
+
+void Parser::json_option(std::string_view help, std::string& target) {
+  const auto take = [&target](const CLI::results_t& values) {
+    target = values.empty() || values[0].empty() ? "-" : values[0];
+    return true;
+  };
+  app_->add_option("--json", CLI::callback_t(take), fmt::format("{} Without FILE, or with -, to standard output.", help))
+      ->group(group_)
+      ->option_text("[FILE]")
+      ->expected(0, 1);
+}
+
+bool Parser::parse(const Words& words, Console& console) {
+  bool help = false;
+  bool version = false;
+  flag("-h,--help", "Print this help.", help);
+  flag("--version", "Print the version.", version);
+  try {
+    app_->parse(Words(words.rbegin(), words.rend()));
+  } catch (const CLI::ParseError& error) {
+    fail_usage("{}; see --help", error.what());
+  }
+  if (help) console.result(help_page(*app_));
+  if (version) console.result("glowtool " GLOW_VERSION "\n");
+  if (help || version) return false;
+  for (const std::string& word : app_->remaining()) {
+    if (word != "--") fail_unexpected(*app_, word);
+  }
+  return true;
+}
+
+Words Parser::given() const {
+  Words words;
+  for (const CLI::Option* option : app_->get_options([](const CLI::Option* o) { return o->nonpositional(); })) {
+    for (const std::string& value : option->results()) {
+      const bool is_bare_flag = option->get_expected_max() == 0 && value == "true";
+      words.push_back(fmt::format("--{}{}", option->get_lnames()[0], is_bare_flag ? "" : "=" + value));
+    }
+  }
+  return words;
+}
+
+void settle_json_and_input(std::string& json, std::string& input) {
+  if (input.empty() && !json.empty()) input = std::exchange(json, "-");
+}
+
+void check_report_path(const std::string& path) {
+  if (format_for(path)) fail_usage("{}: is an image's name, not one for a report; for standard output use -", path);
+}
+
+}  // namespace glow::app

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands.h"
+
+namespace CLI {
+class App;
+}
+
+namespace glow::app {
+
+/// A command's options, on CLI11. Values reach their handlers as text, whose errors are given the option's name.
+class Parser {
+ public:
+  using Handler = std::function<void(const std::string&)>;
+  enum class Times { once, repeatedly };
+
+  /// `heading` is the top of --help, above the options.
+  explicit Parser(const std::string& heading);
+  ~Parser();
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+
+  /// Puts the options that follow under this title in --help.
+  void group(std::string_view title) { group_ = title; }
+  void positional(const std::string& name, std::string& target);
+  void flag(const std::string& names, std::string_view help, bool& target);
+  /// The handler gets "true", or what follows "=".
+  void flag(const std::string& names, std::string_view help, const Handler& handler);
+  void option(const std::string& names, std::string_view placeholder, std::string_view help, const Handler& handler,
+              Times times = Times::once);
+  void option(const std::string& names, std::string_view placeholder, std::string_view help, std::string& target);
+
+  /// --threads, --quiet and --json, which most commands share. A bare --json is "-".
+  void threads_option(int& target);
+  void quiet_option(Console& console);
+  void json_option(std::string_view help, std::string& target);
+
+  /// False if --help or --version has been answered.
+  bool parse(const Words& words, Console& console);
+
+  /// The options that were given, each as one word "--name=value".
+  Words given() const;
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+  std::string group_ = "Options";
+};
+
+/// For a command with one input, in which `--json FILE` alone can only mean "as JSON, of FILE".
+void settle_json_and_input(std::string& json, std::string& input);
+
+/// Refuses a report that would take an image's place, as `--json beauty.exr` would by a slip.
+void check_report_path(const std::string& path);
+
+}  // namespace glow::app

@@ -1,0 +1,15 @@
+# glow_layer(NAME SOURCES... USES layers... LINKS libraries...) makes lib/NAME the library glow_NAME.
+# A layer's include path holds only its own folder and those that it uses, so that the compiler
+# enforces the architecture.
+function(glow_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${name}/ OUTPUT_VARIABLE sources)
+  list(TRANSFORM arg_USES PREPEND glow_)
+  set(include_dir ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include_dir})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${include_dir}/${name} SYMBOLIC)
+
+  add_library(glow_${name} STATIC ${sources})
+  target_include_directories(glow_${name} PUBLIC ${include_dir})
+  target_link_libraries(glow_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+endfunction()

@@ -1,0 +1,28 @@
+# Everything that building, testing and linting needs. `./dev` creates it in .env/.
+name: glowtool
+channels:
+  - conda-forge
+dependencies:
+  - gxx=14
+  - cmake>=3.28
+  - ninja
+  - pkg-config
+  - openexr=3.4
+  - isa-l
+  - libdeflate
+  - libopenimageio=3.1
+  - opencolorio
+  - fmt
+  - cli11
+  - nlohmann_json
+  - tomlplusplus
+  - font-ttf-dejavu-sans-mono
+  - gtest
+  - rapidcheck
+  - clang-format=22
+  - clang-tools=22
+  - shellcheck
+  - ruff
+  - mypy
+  - python=3.12
+  - pip

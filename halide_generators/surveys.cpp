@@ -1,0 +1,64 @@
+// Facts about a window of samples.
+#include "kernel.h"
+
+namespace glow::kernels {
+
+template <class Derived>
+class Survey : public Kernel<Derived> {
+ protected:
+  using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::lanes;
+
+  /// The largest of `measure`, which is never negative, over `window`. Columns first, a vector at a time.
+  template <class Window>
+  Expr largest(const Expr& measure, const Window& window) {
+    const RDom rows(window.dim(1).min(), window.dim(1).extent());
+    const RDom across(0, window.dim(0).extent());
+    Func samples;
+    Func columns;
+    Func overall;
+    samples(x, y) = measure;
+    columns(x) = cast(measure.type(), 0);
+    columns(x) = max(columns(x), samples(x + window.dim(0).min(), rows));
+    overall() = cast(measure.type(), 0);
+    overall() = max(overall(), columns(across));
+
+    const int width = 4 * lanes();
+    columns.compute_root().vectorize(x, width, TailStrategy::GuardWithIf);
+    columns.update().reorder(x, rows).vectorize(x, width, TailStrategy::GuardWithIf);
+    overall.compute_root().update().atomic().vectorize(across, width, TailStrategy::GuardWithIf);
+    return overall();
+  }
+};
+
+/// The bits of the largest magnitude: 0 for black, and those of infinity or more if a sample is not finite.
+class Peak : public Survey<Peak> {
+ public:
+  Input<Buffer<void, 2>> input{"input"};
+  Output<uint32_t> peak{"peak"};
+
+  void generate() { peak() = cast<uint32_t>(largest(magnitude_bits(input(x, y)), input)); }
+};
+
+/// Over finite pixels: the largest difference between channels, the largest value, and the furthest from 1.
+class Extremes : public Survey<Extremes> {
+ public:
+  Input<Buffer<void, 2>[3]> colour{"colour"};
+  Output<float> colourfulness{"colourfulness"}, highest{"highest"}, furthest_from_one{"furthest_from_one"};
+
+  void generate() {
+    const Expr r = colour[0](x, y);
+    const Expr g = colour[1](x, y);
+    const Expr b = colour[2](x, y);
+    const Expr counts = is_number(r) && is_number(g) && is_number(b);
+    const Expr high = max(light_of(r), light_of(g), light_of(b));
+    const Expr low = min(light_of(r), light_of(g), light_of(b));
+    colourfulness() = largest(select(counts, high - low, 0.F), colour[0]);
+    highest() = largest(high, colour[0]);
+    furthest_from_one() = largest(select(counts, max(high - 1, 1 - low), 0.F), colour[0]);
+  }
+};
+
+}  // namespace glow::kernels
+
+HALIDE_REGISTER_GENERATOR(glow::kernels::Peak, peak)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Extremes, extremes)

@@ -1,0 +1,43 @@
+glow_layer(base error.cpp machine.cpp text.cpp thread_pool.cpp)
+target_link_libraries(glow_base PUBLIC fmt::fmt Threads::Threads)
+
+glow_layer(image box.cpp colour_space.cpp part.cpp plane.cpp USES base)
+
+glow_layer(look animated.cpp builtin.cpp fields.cpp look_file.cpp values.cpp USES base)
+target_include_directories(glow_look SYSTEM PRIVATE ${TOML_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB look_files CONFIGURE_DEPENDS look/builtin/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${look_files})
+list(TRANSFORM look_files REPLACE "\\.toml$" "")
+list(SORT look_files)
+foreach(path IN LISTS look_files)
+  cmake_path(GET path FILENAME name)
+  file(READ ${path}.toml text)
+  string(APPEND builtin_looks "{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT builtin_looks.inc CONTENT "@builtin_looks@" @ONLY)
+
+glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp plan.cpp resize.cpp taps.cpp USES image look)
+
+glow_layer(
+  engine engine.cpp mattes.cpp pyramid.cpp runtime.cpp samples.cpp source_strip.cpp steps.cpp surface.cpp survey.cpp
+  USES plan LINKS glow_kernels)
+
+glow_layer(
+  io cryptomatte.cpp files.cpp format.cpp frames.cpp layers.cpp module.cpp output_file.cpp reader.cpp strided.cpp upright.cpp
+  writer.cpp exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/zip.cpp
+  USES image
+  LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_source_files_properties(io/exr/zip.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp
+                                io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
+target_link_libraries(glow_formats PRIVATE glow_io OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO)
+add_library(glow_luminance_chroma MODULE io/modules/luminance_chroma.cpp)
+target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
+add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma)
+configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf COPYONLY)
+
+glow_layer(
+  job choose_objects.cpp choose_source.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp inputs.cpp
+  load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp sheet.cpp source.cpp stream.cpp
+  USES engine io LINKS nlohmann_json::nlohmann_json)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace glow {
+
+/// ASCII letters in lower case, whatever the locale.
+std::string lower(std::string_view text);
+std::string_view trim(std::string_view text);
+/// The trimmed pieces between separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// The whole of `text` as a finite number, with a decimal point in any locale.
+std::optional<double> to_number(std::string_view text);
+std::optional<int> to_integer(std::string_view text);
+
+/// "a, b, c" for a message, cut short if there are very many.
+std::string list_names(std::span<const std::string> names);
+/// Up to `count` of `candidates`, the most like `name` first.
+std::vector<std::string> nearest_names(std::string_view name, std::span<const std::string> candidates,
+                                       size_t count);
+
+/// `text` with its control characters escaped, so that a name cannot break a line or drive a terminal.
+std::string one_line(std::string_view text);
+
+}  // namespace glow

@@ -1,0 +1,134 @@
+#include "base/thread_pool.h"
+
+#include <algorithm>
+#include <exception>
+#include <map>
+
+#include "base/error.h"
+
+namespace glow {
+namespace {
+
+/// Runs commits in index order, on whichever thread delivers the next one.
+class CommitQueue {
+ public:
+  explicit CommitQueue(size_t window) : window_(window) {}
+
+  void wait_for_room(size_t index) {
+    std::unique_lock lock(mutex_);
+    advanced_.wait(lock, [&] { return abandoned_ || index < next_ + window_; });
+  }
+
+  void deliver(size_t index, Commit commit) {
+    std::unique_lock lock(mutex_);
+    ready_.emplace(index, std::move(commit));
+    // While a commit runs its entry is gone and next_ stays, so no other thread can enter this loop.
+    while (auto entry = ready_.extract(next_)) {
+      lock.unlock();
+      if (entry.mapped()) entry.mapped()();
+      entry = {};
+      lock.lock();
+      ++next_;
+      advanced_.notify_all();
+    }
+  }
+
+  void abandon() {
+    const std::scoped_lock lock(mutex_);
+    abandoned_ = true;
+    advanced_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable advanced_;
+  std::map<size_t, Commit> ready_;
+  size_t window_;
+  size_t next_ = 0;
+  bool abandoned_ = false;
+};
+
+}  // namespace
+
+struct ThreadPool::Loop {
+  const std::function<void(size_t)>* task;
+  size_t count;
+  size_t next = 0;
+  size_t running = 0;
+  std::exception_ptr error;
+  size_t error_index = 0;
+};
+
+ThreadPool::ThreadPool(int threads) {
+  try {
+    while (size() < threads) {
+      workers_.emplace_back([this] {
+        std::unique_lock lock(mutex_);
+        while (!stopping_) {
+          if (!run_one_task(lock, loops_.begin())) changed_.wait(lock);
+        }
+      });
+    }
+  } catch (const std::system_error& error) {
+    stop();
+    fail("cannot start {} threads: {}; use fewer --threads", threads, error.what());
+  }
+}
+
+ThreadPool::~ThreadPool() { stop(); }
+
+void ThreadPool::stop() {
+  const std::scoped_lock lock(mutex_);
+  stopping_ = true;
+  changed_.notify_all();
+}
+
+bool ThreadPool::run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop>::iterator from) {
+  const auto loop = std::find_if(from, loops_.end(), [](const Loop& l) { return l.next < l.count; });
+  if (loop == loops_.end()) return false;
+  const size_t index = loop->next++;
+  ++loop->running;
+  lock.unlock();
+  std::exception_ptr error;
+  try {
+    (*loop->task)(index);
+  } catch (...) {
+    error = std::current_exception();
+  }
+  lock.lock();
+  if (error && (!loop->error || index < loop->error_index)) {
+    loop->error = error;
+    loop->error_index = index;
+    loop->next = loop->count;
+  }
+  if (--loop->running == 0 && loop->next == loop->count) changed_.notify_all();
+  return true;
+}
+
+void ThreadPool::for_each(size_t count, const std::function<void(size_t)>& task) {
+  std::unique_lock lock(mutex_);
+  const auto loop = loops_.insert(loops_.end(), Loop{&task, count});
+  if (count > 1) changed_.notify_all();
+  // A waiting caller helps only newer loops: a task of an older one could be waiting for this one.
+  while (loop->next < count || loop->running > 0) {
+    if (!run_one_task(lock, loop)) changed_.wait(lock);
+  }
+  const std::exception_ptr error = loop->error;
+  loops_.erase(loop);
+  if (error) std::rethrow_exception(error);
+}
+
+void ThreadPool::in_order(size_t count, const std::function<Commit(size_t)>& task) {
+  CommitQueue queue(3 * static_cast<size_t>(size()));
+  for_each(count, [&](size_t index) {
+    try {
+      queue.wait_for_room(index);
+      queue.deliver(index, task(index));
+    } catch (...) {
+      queue.abandon();
+      throw;
+    }
+  });
+}
+
+}  // namespace glow

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace glow {
+
+/// The part of a task that must happen in order, such as appending to a file. May be empty.
+using Commit = std::function<void()>;
+
+/// The one thread budget, for reading, kernels and writing. Loops may nest: the caller always works too.
+/// If tasks throw, no more are started and the caller gets the exception of the lowest index.
+class ThreadPool {
+ public:
+  explicit ThreadPool(int threads);
+  ~ThreadPool();
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+
+  int size() const { return static_cast<int>(workers_.size()) + 1; }
+
+  /// Runs task(0) … task(count − 1), starting them in that order.
+  void for_each(size_t count, const std::function<void(size_t)>& task);
+
+  /// As for_each, and runs what the tasks return one at a time, in index order. Tasks do not run far
+  /// ahead of the commits, which bounds the memory that those hold.
+  void in_order(size_t count, const std::function<Commit(size_t)>& task);
+
+ private:
+  struct Loop;
+  bool run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop>::iterator from);
+  void stop();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::list<Loop> loops_;
+  bool stopping_ = false;
+  std::vector<std::jthread> workers_;
+};
+
+}  // namespace glow

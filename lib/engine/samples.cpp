@@ -1,0 +1,125 @@
+#include "engine/samples.h"
+
+#include <algorithm>
+
+#include "engine/source_strip.h"
+#include "engine/steps.h"
+#include "kernels.h"
+
+namespace glow {
+namespace {
+
+float top_code(SampleType type) { return type == SampleType::uint8 ? 255.F : 65535.F; }
+float levels_of(int bits) { return static_cast<float>((1 << bits) - 1); }
+
+/// A plane of `type` over the window of `like`, filled by `kernel` unless it is empty.
+template <class Kernel>
+Plane made_by(SampleType type, const Plane& like, const Kernel& kernel) {
+  Plane result(type, like.box());
+  if (!result.empty()) kernel(result);
+  return result;
+}
+
+Plane transferred(const Plane& plane, const Curve& curve, bool decode) {
+  if (curve.kind == Curve::Kind::linear) return plane;
+  return made_by(SampleType::float32, plane, [&](const Plane& result) {
+    run(glow_transfer, bits(to_float(plane)), decode, curve.kind == Curve::Kind::cineon, curve.gamma, curve.offset,
+        curve.toe, curve.slope, bits(result));
+  });
+}
+
+Plane associated(const Plane& plane, const Plane& alpha, bool undo) {
+  return made_by(SampleType::float32, plane, [&](const Plane& result) {
+    run(glow_associate, bits(to_float(plane)), bits(to_float(alpha).framed(plane.box())), undo, bits(result));
+  });
+}
+
+}  // namespace
+
+Plane to_float(const Plane& plane) {
+  if (plane.type() == SampleType::float32) return plane;
+  return made_by(SampleType::float32, plane, [&](const Plane& result) {
+    switch (plane.type()) {
+      case SampleType::uint8: run(glow_widen_uint8, bits(plane), top_code(plane.type()), floats(result)); break;
+      case SampleType::uint16: run(glow_widen_uint16, bits(plane), top_code(plane.type()), floats(result)); break;
+      case SampleType::uint32: run(glow_widen_uint32, bits(plane), 1.F, floats(result)); break;
+      default: run(glow_half_to_float, bits(plane), bits(result));
+    }
+  });
+}
+
+Colour to_float(const Colour& colour) {
+  return each_plane(colour, [](const Plane& plane) { return to_float(plane); });
+}
+
+Colour of_one_type(const Colour& colour) {
+  return std::ranges::count(colour, SampleType::half, &Plane::type) == 3 ? colour : to_float(colour);
+}
+
+Plane to_type(const Plane& plane, SampleType type, Quantisation quantisation) {
+  if (plane.type() == type) return plane;
+  if (type == SampleType::float32) return to_float(plane);
+  return made_by(type, plane, [&](const Plane& result) {
+    if (type == SampleType::half) {
+      run(glow_float_to_half, bits(to_float(plane)), bits(result));
+    } else {
+      run(type == SampleType::uint8 ? glow_quantise_uint8 : glow_quantise_uint16, bits(to_float(plane)),
+          quantisation.bits > 0 ? levels_of(quantisation.bits) : top_code(type), quantisation.dither, bits(result));
+    }
+  });
+}
+
+Decoder::Decoder(const Curve& curve, SampleType type) : curve_(curve) {
+  if (!is_coded(type) || curve.kind == Curve::Kind::linear) return;
+  const Plane ramp(SampleType::float32, {{0, static_cast<int>(top_code(type)) + 1}, {0, 1}});
+  for (int code = 0; float& value : ramp.row<float>(0)) value = static_cast<float>(code++) / top_code(type);
+  table_ = transferred(ramp, curve, true);
+  // White must be exactly 1, which the kernel's exp and log miss by a rounding error.
+  if (curve.kind == Curve::Kind::power) table_.row<float>(0).back() = 1;
+}
+
+Plane Decoder::operator()(const Plane& stored) const {
+  if (table_.empty()) return transferred(is_coded(stored.type()) ? to_float(stored) : stored, curve_, true);
+  return made_by(SampleType::float32, stored, [&](const Plane& result) {
+    run(stored.type() == SampleType::uint8 ? glow_look_up_uint8 : glow_look_up_uint16, bits(stored),
+        floats(table_).sliced(1), floats(result));
+  });
+}
+
+Plane encoded(const Plane& linear, const Curve& curve) { return transferred(linear, curve, false); }
+
+Colour transformed(const Colour& colour, const Matrix& matrix) {
+  return matrix == identity_matrix || colour[0].empty() ? colour : mixed(to_float(colour), matrix).colour();
+}
+
+Plane times_alpha(const Plane& plane, const Plane& alpha) { return associated(plane, alpha, false); }
+Plane over_alpha(const Plane& plane, const Plane& alpha) { return associated(plane, alpha, true); }
+
+std::array<Plane, 4> uncover(const Uncovering& planes, Quantisation quantisation) {
+  const Colour before = to_float(planes.before);
+  const Colour after = to_float(planes.after);
+  const Colour picture = to_float(planes.picture);
+  const Colour straight = to_float(planes.straight);
+  const Surface result(planes.alpha.box(), 4);
+  run(glow_uncover, bits(before[0]), bits(before[1]), bits(before[2]), bits(after[0]), bits(after[1]), bits(after[2]),
+      bits(picture[0]), bits(picture[1]), bits(picture[2]), bits(straight[0]), bits(straight[1]), bits(straight[2]),
+      bits(to_float(planes.alpha)), levels_of(quantisation.bits), quantisation.dither, planes.may_exceed_alpha,
+      result.exact());
+  return {result.plane(0), result.plane(1), result.plane(2), result.plane(3)};
+}
+
+Colour emitted(const Emitter& emitter) {
+  const Surface light = source_strip({&emitter, 1}, {}, emitter.colour[0].box());
+  return light.empty() ? Colour{} : light.colour();
+}
+
+Colour filtered(const Colour& colour, const Box& from, std::span<const Step> steps, const Box& window) {
+  const Emitter emitter{of_one_type(colour)};
+  const Surface input = source_strip({&emitter, 1}, {}, {from.x, overlap(from.y, rows_needed(steps, window.y))});
+  if (input.empty()) return Surface::zeros(window, 3).colour();
+  const Surface output(window, 3);
+  pull(steps, input, output, false);
+  return output.colour();
+}
+
+}  // namespace glow

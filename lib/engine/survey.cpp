@@ -1,0 +1,68 @@
+#include "engine/survey.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "engine/runtime.h"
+#include "kernels.h"
+
+namespace glow {
+namespace {
+
+template <class Value>
+Buffer<Value, 0> scalar(Value& value) {
+  return Buffer<Value, 0>::make_scalar(&value);
+}
+
+uint32_t peak_bits(const Plane& plane) {
+  uint32_t peak = 0;
+  if (!plane.empty()) run(plane.type() == SampleType::half ? glow_peak_half : glow_peak_float, bits(plane), scalar(peak));
+  return peak;
+}
+
+template <class Bits, Bits exponent>
+NonFinite locate_non_finite(const Plane& plane) {
+  NonFinite found;
+  if (peak_bits(plane) < exponent) return found;
+  for (int y = plane.box().y.begin; y < plane.box().y.end; ++y) {
+    int x = plane.box().x.begin;
+    for (const Bits sample : plane.row<const Bits>(y)) {
+      if ((sample & exponent) == exponent) found += {1, x, y};
+      ++x;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+bool is_black(const Plane& plane) { return peak_bits(plane) == 0; }
+
+bool is_black(const Colour& colour) {
+  return std::ranges::all_of(colour, [](const Plane& plane) { return is_black(plane); });
+}
+
+Extremes extremes_of(const Colour& colour) {
+  Extremes found;
+  if (colour[0].empty()) return found;
+  run(colour[0].type() == SampleType::half ? glow_extremes_half : glow_extremes_float, bits(colour[0]), bits(colour[1]),
+      bits(colour[2]), scalar(found.colourfulness), scalar(found.highest), scalar(found.furthest_from_one));
+  return found;
+}
+
+NonFinite& NonFinite::operator+=(const NonFinite& other) {
+  if (other.count > 0 && (count == 0 || std::tie(other.y, other.x) < std::tie(y, x))) {
+    x = other.x;
+    y = other.y;
+  }
+  count += other.count;
+  return *this;
+}
+
+NonFinite find_non_finite(const Plane& plane) {
+  if (plane.type() == SampleType::half) return locate_non_finite<uint16_t, 0x7c00>(plane);
+  if (plane.type() == SampleType::float32) return locate_non_finite<uint32_t, 0x7f80'0000>(plane);
+  return {};
+}
+
+}  // namespace glow

@@ -1,0 +1,84 @@
+#include "image/plane.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+namespace glow {
+namespace {
+
+struct TypeFacts {
+  std::string_view name;
+  int bytes;
+};
+constexpr std::array<TypeFacts, 5> type_facts{{{"uint8", 1}, {"uint16", 2}, {"half", 2}, {"float", 4}, {"uint32", 4}}};
+
+}  // namespace
+
+int size_of(SampleType type) { return type_facts.at(static_cast<size_t>(type)).bytes; }
+std::string_view name_of(SampleType type) { return type_facts.at(static_cast<size_t>(type)).name; }
+
+std::shared_ptr<std::byte> allocate(size_t bytes) {
+  constexpr size_t huge_page = size_t{2} << 20;
+  constexpr size_t cache_line = 64;
+  const bool huge = bytes >= huge_page;
+  void* memory = nullptr;
+  if (posix_memalign(&memory, huge ? huge_page : cache_line, std::max(bytes, cache_line)) != 0) {
+    throw std::bad_alloc();
+  }
+  // Faulting in small pages would cost more than the kernels that fill them.
+  if (huge) madvise(memory, bytes, MADV_HUGEPAGE);
+  return {static_cast<std::byte*>(memory), std::free};
+}
+
+Plane::Plane(SampleType type, const Box& box) : Plane(type, box, nullptr, box.width()) {
+  if (!empty()) first_ = allocate(bytes());
+}
+
+Plane::Plane(SampleType type, const Box& box, std::shared_ptr<std::byte> first, ptrdiff_t stride)
+    : type_(type),
+      sample_bytes_(size_of(type)),
+      box_(box.empty() ? Box{} : box),
+      first_(std::move(first)),
+      stride_(stride) {}
+
+Plane Plane::zeros(SampleType type, const Box& box) {
+  Plane plane(type, box);
+  std::fill_n(plane.first_.get(), plane.bytes(), std::byte{0});
+  return plane;
+}
+
+Plane Plane::filled(float value, const Box& box) {
+  Plane plane(SampleType::float32, box);
+  for (int y = box.y.begin; y < box.y.end; ++y) std::ranges::fill(plane.row<float>(y), value);
+  return plane;
+}
+
+Plane Plane::cropped(const Box& window) const {
+  const Box kept = overlap(box_, window);
+  if (kept.empty()) return {type_, {}};
+  std::byte* first = &row(kept.y.begin)[(kept.x.begin - box_.x.begin) * sample_bytes_];
+  return {type_, kept, {first_, first}, stride_};
+}
+
+Plane Plane::moved(int dx, int dy) const { return {type_, box_.moved(dx, dy), first_, stride_}; }
+
+Plane Plane::framed(const Box& window) const {
+  if (overlap(box_, window) == window) return cropped(window);
+  Plane padded = zeros(type_, window);
+  padded.paste(*this);
+  return padded;
+}
+
+void Plane::paste(const Plane& other) const {
+  const Plane from = other.cropped(box_);
+  const Plane to = cropped(other.box_);
+  for (int y = to.box_.y.begin; y < to.box_.y.end; ++y) {
+    std::memcpy(to.row(y).data(), from.row(y).data(), to.row_bytes());
+  }
+}
+
+}  // namespace glow

@@ -1,0 +1,31 @@
+#include "io/module.h"
+
+#include <dlfcn.h>
+
+#include "base/error.h"
+
+namespace glow {
+namespace {
+
+/// What the module's one exported function returns. Modules are never unloaded.
+template <class Interface>
+Interface& load(const char* file) {
+  void* module = dlopen(file, RTLD_LAZY | RTLD_LOCAL);
+  void* entry = module ? dlsym(module, "glow_module") : nullptr;
+  if (!entry) fail("cannot load a part of glowtool: {}", dlerror());
+  return *reinterpret_cast<Interface* (*)()>(entry)();
+}
+
+}  // namespace
+
+const FormatsModule& formats_module() {
+  static const auto& module = load<const FormatsModule>("libglow_formats.so");
+  return module;
+}
+
+LuminanceChromaReader& luminance_chroma_module() {
+  static auto& module = load<LuminanceChromaReader>("libglow_luminance_chroma.so");
+  return module;
+}
+
+}  // namespace glow

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "io/reader.h"
+#include "io/writer.h"
+
+// Libraries that take longer to load than a frame takes to glow are behind modules, loaded on first use.
+namespace glow {
+
+/// Gives new float planes. May be called from many threads.
+using ColourTransform = std::function<Colour(const Colour& floats)>;
+
+/// OpenImageIO and OpenColorIO.
+class FormatsModule {
+ public:
+  using Sink = std::function<void(std::span<const std::byte>)>;
+
+  virtual ~FormatsModule() = default;
+
+  virtual std::shared_ptr<const Reader> open(const std::string& path, int threads) const = 0;
+  /// `sink` gets the whole file at the end.
+  virtual std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path, Sink sink) const = 0;
+
+  /// A space of the OpenColorIO configuration, which is $OCIO or else a built-in one for ACES.
+  virtual ColourSpace find_colour_space(const std::string& name) const = 0;
+  /// Between such a space and the configuration's scene_linear.
+  virtual ColourTransform ocio_transform(const ColourSpace& space, bool decode) const = 0;
+  /// From `linear` to the default display.
+  virtual ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const = 0;
+
+  /// Float coverage over `box` of one line of UTF-8 text, made small enough to fit.
+  virtual Plane draw_text(const std::string& text, const Box& box) const = 0;
+};
+
+const FormatsModule& formats_module();
+
+/// The whole of a luminance/chroma part or layer, as OpenEXR's C++ library turns it into half RGB.
+using LuminanceChromaReader = Colour(const std::string& path, int part, const std::string& layer);
+
+LuminanceChromaReader& luminance_chroma_module();
+
+}  // namespace glow

@@ -1,0 +1,105 @@
+#include "io/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <mutex>
+#include <random>
+#include <set>
+#include <utility>
+
+#include "base/error.h"
+#include "io/files.h"
+
+namespace glow {
+namespace {
+
+struct Unpublished {
+  std::mutex mutex;
+  std::set<std::string> paths;
+};
+
+Unpublished& unpublished() {
+  // Never destroyed: a signal may come while the process exits.
+  static auto* files = new Unpublished;
+  return *files;
+}
+
+/// Letters only, so that what SIGKILL leaves behind matches no frame pattern.
+std::string temporary_name() {
+  std::random_device entropy;
+  std::mt19937_64 random(uint64_t{entropy()} << 32 | entropy());
+  std::string name = ".glowtool-";
+  for (int i = 0; i < 12; ++i) name += static_cast<char>('a' + random() % 26);
+  return name + ".tmp";
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resolved_path(path_)) {
+  struct stat older {};
+  const bool replaces = stat(target_.c_str(), &older) == 0;
+  if (!replaces && errno != ENOENT) fail_with_errno();
+  if (replaces && !S_ISREG(older.st_mode)) fail("{}: cannot write: it is not a regular file", path_);
+  if (replaces && access(target_.c_str(), W_OK) != 0) fail_with_errno();
+
+  const std::string temporary = std::filesystem::path(target_).replace_filename(temporary_name());
+  const std::scoped_lock lock(unpublished().mutex);
+  const mode_t mode = replaces ? older.st_mode & 0777 : 0666;
+  descriptor_ = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor_ < 0 && errno == ENOENT) fail("{}: cannot write: its folder does not exist", path_);
+  if (descriptor_ < 0) fail_with_errno();
+  if (replaces) fchmod(descriptor_, mode);
+  unpublished().paths.insert(temporary_ = temporary);
+}
+
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+  const std::scoped_lock lock(unpublished().mutex);
+  if (unpublished().paths.erase(temporary_) > 0) unlink(temporary_.c_str());
+}
+
+void OutputFile::fail_with_errno() const { fail("{}: cannot write: {}", path_, system_message()); }
+
+void OutputFile::write_at(uint64_t offset, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) fail_with_errno();
+    offset += written;
+    bytes = bytes.subspan(written);
+  }
+  // Start the disk on what is complete, so that close() has little left to wait for.
+  constexpr uint64_t piece = 1 << 20;
+  if (const uint64_t complete = offset / piece * piece; complete > flushed_to_) {
+    sync_file_range(descriptor_, flushed_to_, complete - flushed_to_, SYNC_FILE_RANGE_WRITE);
+    flushed_to_ = complete;
+  }
+}
+
+void OutputFile::close() {
+  if (fdatasync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
+}
+
+void OutputFile::publish() {
+  const std::scoped_lock lock(unpublished().mutex);
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();
+  unpublished().paths.erase(temporary_);
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  OutputFile file(path);
+  file.write_at(0, std::as_bytes(std::span(content)));
+  file.close();
+  file.publish();
+}
+
+void abandon_output_files() {
+  unpublished().mutex.lock();
+  for (const std::string& path : unpublished().paths) unlink(path.c_str());
+}
+
+}  // namespace glow

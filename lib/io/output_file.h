@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace glow {
+
+/// A file that appears whole or not at all. It is written under a hidden name beside its own, and an older
+/// file stays as it is until publish().
+class OutputFile {
+ public:
+  /// Refuses at once what could not be published later.
+  explicit OutputFile(std::string path);
+  /// Removes the file unless it was published.
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  const std::string& path() const { return path_; }
+
+  void write_at(uint64_t offset, std::span<const std::byte> bytes);
+  /// Waits for the disk, which is when some file systems first report that they are full.
+  void close();
+  /// Gives the closed file its name.
+  void publish();
+
+ private:
+  [[noreturn]] void fail_with_errno() const;
+
+  std::string path_;
+  std::string target_;
+  std::string temporary_;
+  int descriptor_ = -1;
+  uint64_t flushed_to_ = 0;
+};
+
+/// Writes a whole file in the same way.
+void write_file(const std::string& path, std::string_view content);
+
+/// Removes every unpublished file, and holds up for good any thread that would make or publish another.
+/// For a process that a signal is about to end.
+void abandon_output_files();
+
+}  // namespace glow

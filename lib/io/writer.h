@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "io/output_file.h"
+#include "io/reader.h"
+
+namespace glow {
+
+struct TextAttribute {
+  size_t part;
+  std::string name;
+  std::string value;
+};
+
+struct WriteRequest {
+  const Format* format;
+  /// What is to be written. Only EXR has a data window other than the display window.
+  Part part;
+  Compression compression;
+  /// The file whose metadata is kept, as far as the format can; from EXR to EXR, its other parts too. May be null.
+  const Reader* origin = nullptr;
+  /// The part there that `part` takes the place of.
+  size_t origin_part = 0;
+  /// These replace the origin's.
+  std::vector<TextAttribute> text;
+  int threads = 1;
+};
+
+/// Writes an image in bands of rows, from the top of the data window down.
+class Writer {
+ public:
+  Writer() = default;
+  virtual ~Writer() = default;
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+
+  /// Every band but the last must be a multiple of this high.
+  virtual int block_rows() const { return 1; }
+  virtual uint64_t memory_needed() const { return 0; }
+
+  /// Takes a plane for each channel of the part, all over one band. May be called from many threads;
+  /// what it returns must be run in band order.
+  virtual Commit encode(std::span<const Plane> planes) = 0;
+  virtual void finish() = 0;
+};
+
+/// `file` must outlive the writer.
+std::unique_ptr<Writer> create_writer(const WriteRequest& request, OutputFile& file);
+
+}  // namespace glow

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/thread_pool.h"
+#include "job/inputs.h"
+#include "job/report.h"
+#include "job/source.h"
+
+namespace glow {
+
+/// Settles what glows, from the look, the inputs' layers and where need be their pixels, and says so in `report`.
+Source choose_source(Inputs& inputs, const Look& look, int frame, ThreadPool& pool, Report& report);
+
+/// The beauty's colour in the working space. `premultiply` applies an alpha that the file stores unassociated.
+ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply);
+
+}  // namespace glow

@@ -1,0 +1,124 @@
+#include "job/frame_job.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/files.h"
+#include "look/values.h"
+#include "plan/plan.h"
+
+namespace glow {
+namespace {
+
+using Formats = std::vector<const Format*>;
+
+// With several outputs an option applies to those that can take it, so it is wrong only if none can.
+void check_type(SampleType type, const Formats& formats) {
+  if (std::ranges::any_of(formats, [&](const Format* format) { return format->holds(type); })) return;
+  std::vector<std::string> names;
+  for (const SampleType held : formats[0]->types) names.emplace_back(name_of(held));
+  fail_usage("--type: {} cannot hold {}; it holds {}", formats[0]->name, name_of(type), list_names(names));
+}
+
+void check_compression(const Compression& compression, const Formats& formats) {
+  bool is_used = false;
+  for (const Format* format : formats) {
+    const Codec* codec = format->find_codec(compression.name);
+    is_used = is_used || codec;
+    if (!codec || !compression.level) continue;
+    if (codec->highest_level == 0) fail_usage("--compression: {} takes no level", codec->name);
+    if (*compression.level < codec->lowest_level || *compression.level > codec->highest_level) {
+      fail_usage("--compression: the level of {} is from {} to {}", codec->name, codec->lowest_level, codec->highest_level);
+    }
+  }
+  if (is_used) return;
+  std::vector<std::string> names;
+  for (const Codec& codec : formats[0]->codecs) names.emplace_back(codec.name);
+  fail_usage("--compression: {} has no '{}'; it has {}", formats[0]->name, compression.name, list_names(names));
+}
+
+void check_sheet(const FrameJob& job) {
+  constexpr size_t most_tiles = 100;
+  if (job.wedges.size() > 2) fail_usage("--wedge: a sheet has room for two, its columns and its rows");
+  size_t tiles = 1;
+  for (const Wedge& wedge : job.wedges) tiles *= wedge.size();
+  if (tiles > most_tiles) fail_usage("--wedge: {} pictures are past the limit of {}", tiles, most_tiles);
+  if (!job.wedges.empty() && job.show.kind == Show::Kind::buffers) fail_usage("--wedge cannot be used with --show buffers");
+  if (!job.glow_out.empty() || !job.add_layer.empty()) {
+    fail_usage("--glow-out and --add-layer cannot be used with a contact sheet");
+  }
+}
+
+}  // namespace
+
+bool names_a_file(const Term& specular) { return format_for(specular.name) != nullptr; }
+
+std::vector<std::string> FrameJob::files_read() const {
+  std::vector<std::string> files{beauty};
+  if (!mask.empty()) files.push_back(mask);
+  for (const Term& term : look.speculars) {
+    if (names_a_file(term)) files.push_back(term.name);
+  }
+  return files;
+}
+
+std::vector<std::string> FrameJob::files_written() const {
+  std::vector<std::string> files = outputs;
+  if (!glow_out.empty()) files.push_back(glow_out);
+  return files;
+}
+
+Show parse_show(std::string_view text) {
+  constexpr std::string_view octave = "octave:";
+  if (lower(text).starts_with(octave)) return {Show::Kind::octave, parse_integer(text.substr(octave.size()), 1)};
+  return {static_cast<Show::Kind>(parse_choice(text, "result|source|glow|octave:K|buffers"))};
+}
+
+Wedge parse_wedge(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) fail_usage("'{}' is not of the form FIELD=A,B,C", text);
+  const Field& field = find_field(trim(text.substr(0, equals)));
+  const std::string_view values = text.substr(equals + 1);
+  Wedge wedge;
+  for (const std::string_view value : split(values, values.find(';') == std::string_view::npos ? ',' : ';')) {
+    if (!value.empty()) wedge.push_back({&field, std::string(value), fmt::format("--wedge {}", field.name)});
+  }
+  if (wedge.empty()) fail_usage("'{}' has no values", text);
+  return wedge;
+}
+
+void check_options(const FrameJob& job) {
+  Formats formats;
+  for (const std::string& path : job.files_written()) formats.push_back(&output_format_for(path));
+  if (formats.empty()) fail_usage("there is no output; name one with -o");
+  if (job.type) check_type(*job.type, formats);
+  if (job.compression) check_compression(*job.compression, formats);
+  if (job.makes_sheet()) check_sheet(job);
+
+  const auto is_exr = [](const std::string& path) { return format_for(path)->is_exr(); };
+  if (!job.add_layer.empty() && std::ranges::none_of(job.outputs, is_exr)) fail_usage("--add-layer needs an EXR output");
+  if (!job.view.empty() && std::ranges::none_of(formats, [](const Format* format) { return format->holds(SampleType::uint8); })) {
+    fail_usage("--view needs an output of integers, such as a PNG");
+  }
+  if (job.show.kind == Show::Kind::octave && job.wedges.empty() && job.show.octave > octave_count(job.look)) {
+    fail_usage("--show: there is no octave {}; this look has {}", job.show.octave, octave_count(job.look));
+  }
+}
+
+void check_collisions(const std::vector<std::string>& read, const std::vector<std::string>& written) {
+  std::map<std::string, const std::string*> outputs;
+  for (const std::string& path : written) {
+    if (!outputs.emplace(file_identity(path), &path).second) {
+      fail_usage("{}: would be written twice; give each output and frame a name of its own", path);
+    }
+  }
+  for (const std::string& path : read) {
+    if (const auto found = outputs.find(file_identity(path)); found != outputs.end()) {
+      fail_usage("{}: is the same file as the input {}; choose another output", *found->second, path);
+    }
+  }
+}
+
+}  // namespace glow

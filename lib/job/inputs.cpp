@@ -1,0 +1,143 @@
+#include "job/inputs.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "io/upright.h"
+#include "job/recolour.h"
+
+namespace glow {
+namespace {
+
+/// Where the source comes from the beauty's own part, up to this much of it is decoded once, not twice.
+constexpr uint64_t kept_bytes = uint64_t{48} << 20;
+
+/// A mask with no orientation of its own lies as the beauty is stored if it has that size, and else is upright.
+int orientation_of_mask(const Part& mask, const Part& beauty) {
+  return mask.orientation == 1 && mask.display.same_size(beauty.display) ? beauty.orientation : mask.orientation;
+}
+
+bool keeps_orientation(const FrameJob& job) {
+  return !job.makes_sheet() &&
+         std::ranges::all_of(job.files_written(), [](const std::string& path) { return format_for(path)->holds_orientation; });
+}
+
+}  // namespace
+
+std::string FileLayer::title() const {
+  const std::string& path = file->reader->path();
+  return file->layers.all().size() == 1 ? path : fmt::format("the layer {} of {}", layer->name, path);
+}
+
+Inputs::Inputs(const FrameJob& job, int threads) : job_(job), threads_(threads) {
+  auto beauty = open_image(job.beauty, threads);
+  line_up(std::move(beauty), job.mask.empty() ? nullptr : open_image(job.mask, threads));
+}
+
+Inputs::Inputs(const FrameJob& job, std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask)
+    : job_(job), threads_(1) {
+  line_up(std::move(beauty), std::move(mask));
+}
+
+void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask) {
+  origin_ = beauty;
+  const Part& stored = origin_->parts()[0];
+  const int mask_orientation = mask ? orientation_of_mask(mask->parts()[0], stored) : stored.orientation;
+  if (!keeps_orientation(job_) || mask_orientation != stored.orientation) {
+    beauty = upright(beauty, stored.orientation);
+    if (mask) mask = upright(mask, mask_orientation);
+  }
+  files_.emplace_back(beauty);
+  if (mask) mask_ = &files_.emplace_back(mask);
+  if (!job_.colour_space.empty()) chosen_space_ = find_colour_space(job_.colour_space);
+  choose_beauty();
+
+  const Part& part = beauty_.part();
+  const Box frame = hull(part.data, part.display);
+  checked_window(origin_->path() + ": the union of the data and display windows", frame.x.begin, frame.y.begin,
+                 frame.x.end - 1, frame.y.end - 1);
+  geometry_ = {frame, part.display, part.pixel_aspect, is_on_its_side(part.orientation),
+               stored_space(beauty_).primaries.value_or(rec709_primaries)};
+  for (size_t channel = 0; channel < part.channels.size(); ++channel) want(*beauty_.file, {beauty_.layer->part, channel});
+  if (origin_->format().is_exr()) streams_.begin()->second.keep(kept_bytes);
+}
+
+void Inputs::choose_beauty() {
+  const InputFile& file = files_.front();
+  const std::string& path = file.reader->path();
+  const std::string& name = job_.beauty_layer;
+  beauty_ = {&file, name.empty() ? file.layers.main("--beauty-layer") : file.layers.named(name)};
+  if (!beauty_ && !name.empty()) fail("{}: has no layer '{}'; its layers are {}", path, name, file.layers.names());
+  const std::string& unreadable = (beauty_ ? beauty_.part() : file.reader->parts()[0]).unreadable;
+  if (!unreadable.empty()) fail("{}: {}", path, unreadable);
+  if (!beauty_ || !beauty_.layer->colour) {
+    fail("{}: has no colour layer{}; its layers are {}", path, name.empty() ? "" : " of that name", file.layers.names());
+  }
+  for (const size_t channel : beauty_.layer->channels) {
+    if (beauty_.part().channels[channel].type == SampleType::uint32) {
+      fail("{}: the layer {} holds identifiers, not colour; choose another with --beauty-layer", path, beauty_.layer->name);
+    }
+  }
+}
+
+std::vector<const InputFile*> Inputs::files() const {
+  if (mask_) return {mask_, beauty_.file};
+  return {beauty_.file};
+}
+
+const InputFile& Inputs::open_another(const std::string& path) {
+  const auto known = std::ranges::find(files_, path, [](const InputFile& file) { return file.reader->path(); });
+  return known != files_.end() ? *known : files_.emplace_back(open_image(path, threads_));
+}
+
+ChannelRef Inputs::want(const InputFile& file, const ChannelAddress& address) {
+  Stream& stream = streams_.try_emplace({&file, address.part}, *file.reader, address.part, geometry_.display, job_.fit_mask).first->second;
+  stream.want(address.channel);
+  return {&stream, address.channel};
+}
+
+ColourSpace Inputs::stored_space(const FileLayer& layer) const {
+  // The option speaks of files like the beauty, and not of a PNG mask beside an EXR.
+  const bool is_chosen = chosen_space_ && is_coded(layer.type()) == is_coded(beauty_.type());
+  ColourSpace space = is_chosen ? *chosen_space_ : layer.part().colour_space;
+  if (!space.primaries) space.primaries = layer.part().colour_space.primaries;
+  return space;
+}
+
+ColourSpace Inputs::working_space(const FileLayer& layer, const Look& look) const {
+  return look.space == Space::stored ? stored_space(layer) : stored_space(layer).linear();
+}
+
+int Inputs::block_rows() const {
+  int rows = 1;
+  for (const auto& [key, stream] : streams_) rows = std::max(rows, stream.part().block_rows);
+  return rows;
+}
+
+uint64_t Inputs::memory_needed(int rows_in_flight) const {
+  uint64_t bytes = 0;
+  for (const InputFile& file : files_) bytes += file.reader->memory_needed();
+  // As stored, as decompressed, and as planes.
+  for (const auto& [key, stream] : streams_) bytes += 3 * stream.row_bytes() * std::min(rows_in_flight, stream.part().data.height());
+  return bytes;
+}
+
+void Inputs::stop_keeping() {
+  for (auto& [key, stream] : streams_) stream.stop_keeping();
+}
+
+void Inputs::describe(Report& report) const {
+  const Part& part = beauty_.part();
+  const std::string& path = origin_->path();
+  if (job_.beauty_layer.empty() && (origin_->parts().size() > 1 || !beauty_.layer->is_bare)) {
+    report.notes.push_back(fmt::format("the beauty is {}{} (change with --beauty-layer)", beauty_.title(),
+                                       origin_->parts().size() > 1 ? fmt::format(", in part {}", beauty_.layer->part) : ""));
+  }
+  const bool is_guess = part.colour_space_assumed || origin_->format().plugin == "dpx";
+  if (is_guess && !chosen_space_ && is_coded(beauty_.type())) {
+    report.notes.push_back(fmt::format("{}: its transfer curve is assumed to be {} (change with --colorspace)", path, part.colour_space.name));
+  }
+  if (!part.unread.empty()) report.warnings.push_back(fmt::format("{}: its {} are dropped", path, part.unread));
+}
+
+}  // namespace glow

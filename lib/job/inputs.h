@@ -1,0 +1,84 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "io/layers.h"
+#include "job/frame_job.h"
+#include "job/report.h"
+#include "job/stream.h"
+
+namespace glow {
+
+struct InputFile {
+  explicit InputFile(std::shared_ptr<const Reader> opened) : reader(std::move(opened)), layers(*reader) {}
+
+  std::shared_ptr<const Reader> reader;
+  Layers layers;
+};
+
+/// A layer and the file that it is in.
+struct FileLayer {
+  const InputFile* file = nullptr;
+  const Layer* layer = nullptr;
+
+  explicit operator bool() const { return layer != nullptr; }
+  const Part& part() const { return file->reader->parts()[layer->part]; }
+  /// Of its colour.
+  SampleType type() const { return part().channels[(*layer->colour)[0]].type; }
+  /// For a message: the file's name, with the layer's if there are others.
+  std::string title() const;
+};
+
+/// A frame's open files, lined up with the beauty.
+class Inputs {
+ public:
+  /// Opens the files of `job`, which must outlive this.
+  Inputs(const FrameJob& job, int threads);
+  /// With these in the place of the job's beauty and mask. `mask` may be null.
+  Inputs(const FrameJob& job, std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask);
+
+  const FileLayer& beauty() const { return beauty_; }
+  /// Null unless `file` is the beauty's.
+  const Layer* beauty_in(const InputFile& file) const { return &file == beauty_.file ? beauty_.layer : nullptr; }
+  /// The beauty's file as it is stored, whose metadata outputs keep.
+  const Reader& origin() const { return *origin_; }
+  /// Null where there is none.
+  const InputFile* mask() const { return mask_; }
+  /// Where layers are sought: the mask, then the beauty.
+  std::vector<const InputFile*> files() const;
+  const InputFile& open_another(const std::string& path);
+  const Geometry& geometry() const { return geometry_; }
+
+  /// Registers a channel as one that will be read.
+  ChannelRef want(const InputFile& file, const ChannelAddress& address);
+  /// The space that a layer's colour is stored in, and the one that it glows in.
+  ColourSpace stored_space(const FileLayer& layer) const;
+  ColourSpace working_space(const FileLayer& layer, const Look& look) const;
+
+  /// The height of band that suits the inputs.
+  int block_rows() const;
+  uint64_t memory_needed(int rows_in_flight) const;
+  /// Call before the last pass.
+  void stop_keeping();
+  /// Adds what was chosen or assumed about the beauty.
+  void describe(Report& report) const;
+
+ private:
+  void line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask);
+  void choose_beauty();
+
+  const FrameJob& job_;
+  int threads_;
+  std::shared_ptr<const Reader> origin_;
+  std::list<InputFile> files_;
+  const InputFile* mask_ = nullptr;
+  FileLayer beauty_;
+  Geometry geometry_;
+  std::optional<ColourSpace> chosen_space_;
+  std::map<std::pair<const InputFile*, size_t>, Stream> streams_;
+};
+
+}  // namespace glow

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+
+#include "io/writer.h"
+#include "job/glow_pass.h"
+#include "job/output_layout.h"
+#include "job/recolour.h"
+
+namespace glow {
+
+/// Turns bands of a picture into one file's channels, and writes them.
+class Output {
+ public:
+  Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs, int threads, Report& report);
+
+  const Writer& writer() const { return *writer_; }
+  bool needs_glow() const;
+
+  /// As Writer::encode(). `band` gives the channels that pass through.
+  Commit encode(const Picture& picture, Band& band) const;
+  /// Completes the file, but leaves it to be published.
+  void finish() const;
+
+ private:
+  /// Red, green, blue and alpha, in the file's colour space.
+  std::array<Plane, 4> stored_rgba(const Picture& picture) const;
+
+  OutputFile& file_;
+  OutputRole::Kind kind_;
+  OutputLayout layout_;
+  const Stream* beauty_;
+  Recolour recolour_;
+  std::unique_ptr<Writer> writer_;
+};
+
+}  // namespace glow

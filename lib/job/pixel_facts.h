@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <span>
+
+#include "base/thread_pool.h"
+#include "job/source.h"
+
+// The readings that depend on pixels. Each stops at the first band that decides it.
+namespace glow {
+
+/// Grey everywhere, to a code value, and nowhere much above 1.
+bool looks_like_a_matte(const ChannelRefs& colour, const Box& frame, ThreadPool& pool);
+
+/// 1 everywhere, but for a renderer's rounding.
+bool is_opaque(const ChannelRef& alpha, const Box& frame, ThreadPool& pool);
+
+struct IdsFound {
+  std::set<uint32_t> wanted;
+  /// A sample of the rest, for a message. Complete only as far as the search went.
+  std::set<uint32_t> others;
+};
+
+/// Which of `wanted` are in any of `channels`, as id_bits() has them.
+IdsFound find_ids(std::span<const ChannelRef> channels, const std::set<uint32_t>& wanted, const Box& frame, ThreadPool& pool);
+
+}  // namespace glow

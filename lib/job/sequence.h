@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "io/frames.h"
+#include "job/frame_job.h"
+#include "job/report.h"
+
+namespace glow {
+
+struct Shard {
+  /// From 1.
+  int index = 1;
+  int count = 1;
+};
+
+/// K/N.
+Shard parse_shard(std::string_view text);
+
+/// A job whose names may hold frame patterns. A still is a sequence of one.
+class Sequence {
+ public:
+  /// Empty `frames` are those on disk. Refuses outputs that would hit an input or each other.
+  Sequence(FrameJob job, std::vector<int> frames, Shard shard = {});
+
+  bool is_still() const { return is_still_; }
+  size_t size() const { return is_still_ ? still_count_ : frames_.size(); }
+  const std::vector<int>& frames() const { return frames_; }
+  /// Frames that are not on disk, between evenly spaced ones that are.
+  const std::vector<int>& gaps() const { return gaps_; }
+  FrameJob job(size_t index) const;
+
+ private:
+  void find_frames();
+  void check_names() const;
+
+  FrameJob job_;
+  /// For the job's names, inputs first.
+  std::vector<FramePattern> patterns_;
+  size_t input_count_ = 0;
+  std::vector<int> frames_;
+  std::vector<int> gaps_;
+  bool is_still_ = false;
+  size_t still_count_ = 1;
+};
+
+struct FrameResult {
+  enum class Status { written, skipped, failed };
+
+  size_t index = 0;
+  FrameJob job;
+  Status status = Status::written;
+  std::string error;
+  Report report;
+  double seconds = 0;
+};
+
+/// Whether every output is there already.
+bool is_done(const FrameJob& job);
+
+/// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
+/// one at a time. Only a usage Error stops the run.
+void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool, const std::function<void(FrameResult)>& on_result);
+
+}  // namespace glow

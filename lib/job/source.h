@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "engine/engine.h"
+#include "engine/mattes.h"
+#include "job/recolour.h"
+#include "job/stream.h"
+
+// What glows, as channels of the inputs. choose_source.h makes one of a Look.
+namespace glow {
+
+using ChannelRefs = std::array<ChannelRef, 3>;
+
+/// Channels that hold colour.
+struct ColourInput {
+  ChannelRefs channels;
+  std::shared_ptr<const Recolour> decode;
+  /// The alpha that the colour is still to be multiplied by.
+  std::optional<ChannelRef> alpha;
+
+  /// In the working space, where the stream has them: not yet multiplied, and not yet placed.
+  Colour read_straight(Band& band) const;
+  Colour read(Band& band) const;
+};
+
+/// Channels that hold a weight, which is data and is not decoded.
+struct WeightInput {
+  ChannelRefs channels;
+  std::optional<ChannelRef> alpha;
+  std::optional<Interval> range;
+  /// It is an anti-aliased matte, whose coverage the colour already holds.
+  bool is_coverage = false;
+
+  Colour read(Band& band) const;
+};
+
+/// Objects, by their identifiers.
+struct ObjectsInput {
+  struct RankRefs {
+    ChannelRef ids;
+    /// Absent in an object-index pass, which has one object to a pixel.
+    std::optional<ChannelRef> coverage;
+  };
+
+  std::vector<RankRefs> ranks;
+  std::shared_ptr<const IdTable> table;
+
+  Selection read(Band& band) const;
+};
+
+struct SourceTerm {
+  ColourInput colour;
+  std::variant<std::monostate, WeightInput, ObjectsInput> matte;
+  Rgb gain{1, 1, 1};
+  double threshold = 0;
+  /// Its tints and channels make no colour out of grey.
+  bool is_grey = false;
+};
+
+struct Source {
+  std::vector<SourceTerm> terms;
+  Grade grade;
+  double knee = 0;
+  /// For the alpha-add blend.
+  std::optional<WeightInput> alpha;
+  /// The beauty's alpha is a glow map, not transparency.
+  bool is_in_alpha = false;
+  /// What to try if it comes out black.
+  std::string advice;
+
+  /// The rows around its own that a band must hold.
+  int margin() const;
+  bool is_grey() const;
+  /// `band` holds `rows` and the margin.
+  SourceBand read(Band& band, Range rows) const;
+};
+
+/// Identifiers as four bytes each: a uint32 as it is, anything else as a float.
+Plane id_bits(const Plane& plane);
+
+}  // namespace glow

@@ -1,0 +1,147 @@
+#include "plan/axis.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "plan/binomial.h"
+
+namespace glow {
+namespace {
+
+constexpr int binomial_taps = static_cast<int>(binomial.size());
+
+/// A narrower blur would not hide a level's grid.
+constexpr double narrowest_sigma = 1.25;
+
+int floor_half(int value) { return value >> 1; }
+
+/// The Gaussian that remains on a level once the way down and up has done its part, in that level's pixels.
+class Remainder {
+ public:
+  Remainder(int level, double sigma) {
+    // Each binomial filter has variance 5/4 and fourth cumulant −5/8, in its fine pixels.
+    const double shrink = std::ldexp(1, -2 * level);
+    variance_ = sigma * sigma * shrink - 2 * 1.25 * (1 - shrink) / 3;
+    if (level > 0) kurtosis_ = 2 * 0.625 * (1 - shrink * shrink) / 15 / (variance_ * variance_);
+  }
+
+  double sigma() const { return std::sqrt(std::max(variance_, 0.0)); }
+
+  /// Not normalised. The Hermite term gives back the tails that the binomial filters lack.
+  double operator()(double distance) const {
+    const double z2 = distance * distance / std::max(variance_, 1e-6);
+    return std::exp(-z2 / 2) * (1 + kurtosis_ / 24 * (z2 * z2 - 6 * z2 + 3));
+  }
+
+ private:
+  double variance_;
+  double kurtosis_ = 0;
+};
+
+/// A Remainder at the pixels around a point, normalised.
+struct Samples {
+  Range offsets;
+  std::vector<double> weights;
+
+  Samples(const Remainder& gaussian, double centre, double radius, double sum)
+      : offsets{static_cast<int>(std::ceil(centre - radius)), static_cast<int>(std::floor(centre + radius)) + 1} {
+    double total = 0;
+    for (int offset = offsets.begin; offset < offsets.end; ++offset) {
+      total += weights.emplace_back(gaussian(offset - centre));
+    }
+    for (double& weight : weights) weight *= sum / total;
+  }
+
+  /// Appends those that fall on `inputs` when moved by `shift`.
+  void add_taps(int shift, Range inputs, std::vector<Tap>& taps) const {
+    const Range hit = overlap(offsets.moved(shift), inputs);
+    for (int input = hit.begin; input < hit.end; ++input) {
+      taps.push_back({input, weights[input - shift - offsets.begin]});
+    }
+  }
+};
+
+}  // namespace
+
+Axis::Axis(Direction direction, Range frame, int origin, Edge edge)
+    : direction_(direction), frame_(frame), origin_(origin), edge_(edge) {}
+
+Range Axis::pixels(int level) const {
+  Range range = frame_;
+  for (int fine = 0; fine < level; ++fine) {
+    // Out to the first pixels that see only the edge pixel and beyond, which a clamped edge may then repeat.
+    range = range.moved(-origin_of(fine));
+    range = {floor_half(range.begin - 3), floor_half(range.end + 2) + 1};
+  }
+  return range;
+}
+
+double Axis::effective(double sigma) const {
+  // Between mirrors anything wider gives the same flat result, to 1e-8.
+  return edge_ == Edge::mirror ? std::min(sigma, 2.0 * frame_.size()) : std::min(sigma, 1e7);
+}
+
+int Axis::level_for(double sigma) const {
+  int level = 0;
+  while (Remainder(level + 1, effective(sigma)).sigma() >= narrowest_sigma) ++level;
+  return level;
+}
+
+Step Axis::halve(int level) const {
+  const bool repeats_edge = edge_ == Edge::clamp;
+  const Range fine = pixels(level);
+  if (direction_ == Direction::x) return {Step::Kind::halve, {pixels(level + 1)}, origin_of(level), repeats_edge};
+  return {Step::Kind::vertical, make_bank(pixels(level + 1), BankLayout::tight, [&](int output, auto& taps) {
+            for (int t = 0; t < binomial_taps; ++t) {
+              const int input = origin_of(level) + 2 * output - binomial_lead + t;
+              const bool counts = repeats_edge || fine.contains(input);
+              taps.push_back({std::clamp(input, fine.begin, fine.end - 1), counts ? binomial[t] : 0});
+            }
+          })};
+}
+
+Step Axis::enlarge(int level) const {
+  if (direction_ == Direction::x) return {Step::Kind::enlarge, {pixels(level)}, origin_of(level)};
+  return {Step::Kind::vertical, make_bank(pixels(level), BankLayout::tight, [&](int output, auto& taps) {
+            const int position = output - origin_of(level) + binomial_lead;
+            for (int t = position & 1; t < binomial_taps; t += 2) {
+              taps.push_back({floor_half(position - t), 2 * binomial[t]});
+            }
+          })};
+}
+
+Step Axis::blur(int level, double sigma, double reach, double weight) const {
+  const Remainder gaussian(level, effective(sigma));
+  const double radius = std::ceil(reach * gaussian.sigma());
+  const Samples centred(gaussian, 0, radius, weight);
+  const Range range = pixels(level);
+
+  // The frame's edges in this level's pixels. They fall anywhere between two of them, so a mirror image
+  // is off the grid, and is met by sampling the Gaussian off the grid too.
+  const double scale = std::ldexp(1, -level);
+  const double left = (frame_.begin - origin_) * scale - 0.5 + origin_of(level);
+  const double period = 2 * frame_.size() * scale;
+  const auto add_images = [&](double position, bool skip_itself, std::vector<Tap>& taps) {
+    const auto first = static_cast<int>(std::ceil((range.begin - radius - position) / period));
+    for (int turn = first; position + turn * period <= range.end - 1 + radius; ++turn) {
+      if (turn == 0 && skip_itself) continue;
+      Samples(gaussian, position + turn * period, radius, weight).add_taps(0, range, taps);
+    }
+  };
+
+  const auto source = [&](int output, std::vector<Tap>& taps) {
+    centred.add_taps(output, edge_ == Edge::clamp ? centred.offsets.moved(output) : range, taps);
+    if (edge_ == Edge::clamp) {
+      for (auto tap = taps.end() - centred.offsets.size(); tap != taps.end(); ++tap) {
+        tap->input = std::clamp(tap->input, range.begin, range.end - 1);
+      }
+    } else if (edge_ == Edge::mirror) {
+      add_images(output, true, taps);
+      add_images(2 * left - output, false, taps);
+    }
+  };
+  if (direction_ == Direction::x) return {Step::Kind::slide, make_bank(range, BankLayout::sliding, source)};
+  return {Step::Kind::vertical, make_bank(range, BankLayout::tight, source)};
+}
+
+}  // namespace glow
