@@ -76,7 +76,9 @@ class Vertical : public BankFilter<Vertical> {
     sum(x, y, c) += weighted(y, tap, 1, [&](const Expr& row) { return input(x, row, c); });
     write(sum(x, y, c));
 
-    schedule_tiles().specialize(accumulate);
+    // Down a few tiles at a time, so that the rows under the filter stay in the first-level cache.
+    Var xo("xo");
+    schedule_tiles().split(x, xo, x, 256 / tile(), TailStrategy::GuardWithIf).reorder(xi, x, y, xo).specialize(accumulate);
     schedule_sum(sum, tap, x);
   }
 };

@@ -1,11 +1,11 @@
 #include <fcntl.h>
-#include <malloc.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
 #include <thread>
 
+#include "base/machine.h"
 #include "commands.h"
 #include "io/output_file.h"
 
@@ -41,18 +41,12 @@ void remove_unfinished_files_on_signals() {
   }).detach();
 }
 
-/// Each band allocates what the last one freed, which must not go back to the system in between.
-void keep_freed_memory() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 256 << 20);
-}
-
 }  // namespace
 
 int main(int count, char** arguments) {
   occupy_standard_streams();
   remove_unfinished_files_on_signals();
-  keep_freed_memory();
+  glow::keep_freed_memory();
   // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO ourselves.
   setenv("OIIO_DISABLE_OCIO", "1", 1);
 

@@ -1,5 +1,6 @@
 #include "base/machine.h"
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -102,6 +103,11 @@ MemoryClaim::~MemoryClaim() {
   const std::scoped_lock lock(ledger().mutex);
   ledger().claimed -= bytes_;
   ledger().released.notify_all();
+}
+
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
 }
 
 uint64_t usable_descriptors() {

@@ -27,6 +27,10 @@ class MemoryClaim {
   uint64_t bytes_;
 };
 
+/// Tunes malloc for the whole process. Each band allocates what the last one freed, which then need not go
+/// back to the system in between.
+void keep_freed_memory();
+
 /// How many files this process may have open.
 uint64_t usable_descriptors();
 

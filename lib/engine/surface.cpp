@@ -5,22 +5,13 @@
 #include "plan/binomial.h"
 
 namespace glow {
-namespace {
-
-int stride_for(const Box& box) {
-  // An odd number of cache lines, so that the rows under a vertical filter do not compete for cache sets.
-  constexpr int cache_line = 16;
-  return round_up(box.width(), row_padding) + cache_line;
-}
-
-}  // namespace
 
 size_t Surface::bytes_for(const Box& box, int channels) {
-  return sizeof(float) * stride_for(box) * channels * box.height();
+  return sizeof(float) * padded_stride(box.width()) * channels * box.height();
 }
 
 Surface::Surface(const Box& box, int channels)
-    : box_(box), channels_(channels), stride_(stride_for(box)), first_(allocate(bytes_for(box, channels))) {}
+    : box_(box), channels_(channels), stride_(padded_stride(box.width())), first_(allocate(bytes_for(box, channels))) {}
 
 Surface Surface::blank(const Box& box, int channels) {
   Surface surface(box, channels);

@@ -57,6 +57,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resol
 }
 
 OutputFile::~OutputFile() {
+  flush_ = {};
   if (descriptor_ >= 0) ::close(descriptor_);
   const std::scoped_lock lock(unpublished().mutex);
   if (unpublished().paths.erase(temporary_) > 0) unlink(temporary_.c_str());
@@ -72,16 +73,24 @@ void OutputFile::write_at(uint64_t offset, std::span<const std::byte> bytes) {
     offset += written;
     bytes = bytes.subspan(written);
   }
-  // Start the disk on what is complete, so that close() has little left to wait for.
-  constexpr uint64_t piece = 1 << 20;
-  if (const uint64_t complete = offset / piece * piece; complete > flushed_to_) {
-    sync_file_range(descriptor_, flushed_to_, complete - flushed_to_, SYNC_FILE_RANGE_WRITE);
-    flushed_to_ = complete;
-  }
+  // The disk catches up meanwhile, so that close() has little left to wait for.
+  constexpr uint64_t piece = 512 << 10;
+  if (offset < flushed_to_ + piece) return;
+  if (flush_.valid() && flush_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  await_flush();
+  flushed_to_ = offset;
+  flush_ = std::async(std::launch::async, [descriptor = descriptor_] { return fdatasync(descriptor) == 0 ? 0 : errno; });
+}
+
+void OutputFile::await_flush() {
+  // The system reports a failed write only once, so a flush's failure must not be lost.
+  if (flush_.valid() && (errno = flush_.get()) != 0) fail_with_errno();
 }
 
 void OutputFile::close() {
-  if (fdatasync(descriptor_) != 0 || ::close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
+  if (fdatasync(descriptor_) != 0) fail_with_errno();
+  await_flush();
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
 }
 
 void OutputFile::publish() {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <future>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,12 +30,15 @@ class OutputFile {
 
  private:
   [[noreturn]] void fail_with_errno() const;
+  void await_flush();
 
   std::string path_;
   std::string target_;
   std::string temporary_;
   int descriptor_ = -1;
   uint64_t flushed_to_ = 0;
+  /// Gives an errno, or 0.
+  std::future<int> flush_;
 };
 
 /// Writes a whole file in the same way.

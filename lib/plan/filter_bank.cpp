@@ -30,7 +30,7 @@ Range FilterBank::outputs_for(Range inputs) const {
 }
 
 FilterBank make_bank(Range outputs, BankLayout layout, const TapSource& source) {
-  FilterBank bank{.outputs = outputs, .taps = 1, .stride = round_up(outputs.size(), row_padding)};
+  FilterBank bank{.outputs = outputs, .taps = 1, .stride = padded_stride(outputs.size())};
   std::vector<Tap> taps;
   std::vector<size_t> starts{0};
   Range reach = nothing_yet;

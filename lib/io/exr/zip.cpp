@@ -3,6 +3,8 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <new>
@@ -13,6 +15,8 @@ namespace glow::exr {
 namespace {
 
 constexpr uint8_t bias = 128;
+/// Below this a second table of codes costs more than it saves.
+constexpr size_t smallest_to_halve = 8192;
 
 size_t raw_size(std::span<const Plane> planes, const Box& box) {
   size_t pixel = 0;
@@ -87,21 +91,40 @@ void interleave(const uint8_t* __restrict even, const uint8_t* __restrict odd, s
 
 std::span<uint8_t> octets(const Bytes& bytes) { return {reinterpret_cast<uint8_t*>(bytes.data.get()), bytes.size}; }
 
-/// The size of the zlib stream, or 0 if it does not fit.
-size_t deflate(std::span<uint8_t> input, std::span<uint8_t> output) {
+/// The size of the deflate blocks, which end on a byte, or 0 if they do not fit.
+size_t deflate_blocks(std::span<uint8_t> input, std::span<uint8_t> output, bool is_last) {
   const Bytes workspace = Bytes::make(ISAL_DEF_LVL1_DEFAULT);
   isal_zstream stream;
   isal_deflate_stateless_init(&stream);
   stream.level = 1;
   stream.level_buf = octets(workspace).data();
   stream.level_buf_size = workspace.size;
-  stream.gzip_flag = IGZIP_ZLIB;
-  stream.end_of_stream = 1;
+  stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
+  stream.end_of_stream = is_last;
   stream.next_in = input.data();
   stream.avail_in = input.size();
   stream.next_out = output.data();
   stream.avail_out = output.size();
   return isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
+}
+
+/// The size of the zlib stream, or 0 if it does not fit.
+size_t deflate(std::span<uint8_t> input, std::span<uint8_t> output) {
+  constexpr std::array<uint8_t, 2> zlib_header{0x78, 0x01};
+  const uint32_t checksum = __builtin_bswap32(libdeflate_adler32(1, input.data(), input.size()));
+  if (output.size() <= zlib_header.size() + sizeof checksum) return 0;
+  std::ranges::copy(zlib_header, output.begin());
+  size_t size = zlib_header.size();
+  // The halves hold the low and the high bytes of samples, which want quite different codes.
+  const size_t piece = input.size() < smallest_to_halve ? input.size() : input.size() / 2;
+  for (size_t at = 0; at < input.size(); at += piece) {
+    const auto room = output.subspan(size, output.size() - size - sizeof checksum);
+    const size_t blocks = deflate_blocks(input.subspan(at, piece), room, at + piece == input.size());
+    if (blocks == 0) return 0;
+    size += blocks;
+  }
+  std::memcpy(&output[size], &checksum, sizeof checksum);
+  return size + sizeof checksum;
 }
 
 bool inflate(std::span<const std::byte> input, std::span<uint8_t> output) {
