@@ -18,7 +18,6 @@ dependencies:
   - tomlplusplus
   - font-ttf-dejavu-sans-mono
   - gtest
-  - rapidcheck
   - clang-format=22
   - clang-tools=22
   - shellcheck

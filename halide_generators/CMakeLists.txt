@@ -1,4 +1,4 @@
-add_halide_generator(glow_generators SOURCES filters.cpp light.cpp mattes.cpp samples.cpp surveys.cpp)
+add_halide_generator(glow_generators SOURCES difference.cpp filters.cpp light.cpp mattes.cpp samples.cpp surveys.cpp)
 target_include_directories(glow_generators PRIVATE ../lib)
 target_compile_options(glow_generators PRIVATE -O0)
 set_target_properties(glow_generators PROPERTIES NO_SYSTEM_FROM_IMPORTED NO RUNTIME_OUTPUT_DIRECTORY .)
@@ -24,7 +24,7 @@ function(kernel name generator)
 endfunction()
 
 foreach(name vertical resample slide halve enlarge copy shape mix weigh pick uncovered unmix transfer associate
-             uncover)
+             uncover difference)
   kernel(${name} ${name})
 endforeach()
 

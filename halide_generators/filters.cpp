@@ -15,7 +15,8 @@ class Filter : public Kernel<Derived> {
  protected:
   Func output{"output"};
 
-  using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::c, Kernel<Derived>::xi, Kernel<Derived>::lanes;
+  using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::c, Kernel<Derived>::xi,
+      Kernel<Derived>::lanes;
 
   void write(const Expr& value) {
     output(x, y, c) = undef<float>();
@@ -78,7 +79,10 @@ class Vertical : public BankFilter<Vertical> {
 
     // Down a few tiles at a time, so that the rows under the filter stay in the first-level cache.
     Var xo("xo");
-    schedule_tiles().split(x, xo, x, 256 / tile(), TailStrategy::GuardWithIf).reorder(xi, x, y, xo).specialize(accumulate);
+    schedule_tiles()
+        .split(x, xo, x, 256 / tile(), TailStrategy::GuardWithIf)
+        .reorder(xi, x, y, xo)
+        .specialize(accumulate);
     schedule_sum(sum, tap, x);
   }
 };
@@ -110,7 +114,10 @@ class Slide : public Filter<Slide> {
     write(sum(x, y, c));
 
     // Down a column of tiles, whose weights then stay in the first-level cache.
-    schedule_tiles().split(y, y, yi, 16, TailStrategy::GuardWithIf).reorder(xi, yi, x, y).specialize(accumulate);
+    schedule_tiles()
+        .split(y, y, yi, 16, TailStrategy::GuardWithIf)
+        .reorder(xi, yi, x, y)
+        .specialize(accumulate);
     row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
     schedule_sum(sum, tap, yi);
   }

@@ -28,8 +28,10 @@ inline Expr value_of(const Expr& bits) { return cast<float>(reinterpret(Float(bi
 
 /// A finite value stays finite.
 inline Expr bits_of(Type type, const Expr& value) {
-  const float largest = type.bits() == 16 ? 65504.F : std::numeric_limits<float>::max();
-  return reinterpret(type, cast(Float(type.bits()), clamp(value, -largest, largest)));
+  if (type.bits() == 16) return reinterpret(type, cast(Float(16), clamp(value, -65504.F, 65504.F)));
+  // On the bits: a clamp to the largest float would be optimised away.
+  const Expr bits = reinterpret(type, value);
+  return (bits ^ magnitude_bits(bits)) | min(magnitude_bits(bits), infinity_bits(bits) - 1);
 }
 
 /// A negative, NaN or infinite sample counts as 0.

@@ -28,7 +28,8 @@ class Emit : public Kernel<Emit> {
     std::vector<Expr> term;
     for (int k = 0; k < 3; ++k) {
       const Expr light = select(shaped, bright[k] * passed(x, y), plain[k]);
-      term.push_back(min(select(weighted, min(light * weight[k](x, y), brightest), light) * gain[k], brightest));
+      term.push_back(
+          min(select(weighted, min(light * weight[k](x, y), brightest), light) * gain[k], brightest));
     }
     source(x, y, c) = undef<float>();
     source(x, y, c) = select(accumulate, source(x, y, c), 0.F) + mux(c, term);
@@ -88,7 +89,8 @@ class Composite : public Kernel<Composite> {
     const Expr b = value_of(bits);
     const Expr g = max(glow(x, y), 0.F);
     const Expr e = extra(x, y) * extra_gain;
-    const Expr added = select(screen, g * max(1 - b, 0.F), conserve, g - clamp(b, 0.F, e), alpha_add, g * e, g);
+    const Expr added =
+        select(screen, g * clamp(1 - b, 0.F, 1e7F), conserve, g - clamp(b, 0.F, e), alpha_add, g * e, g);
     result(x, y) = select(is_number(bits) && added != 0, bits_of(bits.type(), b + added), bits);
 
     schedule_pixels(result);

@@ -11,14 +11,15 @@ class Weigh : public Kernel<Weigh> {
   Output<Buffer<float, 2>> weight{"weight"};
 
   void generate() {
-    weight(x, y) = select(is_number(mask(x, y)), clamp((value_of(mask(x, y)) - low) * scale, 0.F, ceiling), 0.F);
+    weight(x, y) =
+        select(is_number(mask(x, y)), clamp((value_of(mask(x, y)) - low) * scale, 0.F, ceiling), 0.F);
 
     schedule_pixels(weight);
   }
 };
 
-/// Adds one rank of identifiers: its coverage times the values that the table has for each pixel's identifier.
-/// In the table every key is in one of two slots, so that any number of keys costs the same.
+/// Adds one rank of identifiers: its coverage times the values that the table has for each pixel's
+/// identifier. In the table every key is in one of two slots, so that any number of keys costs the same.
 class Pick : public Kernel<Pick> {
  public:
   Input<Buffer<uint32_t, 2>> ids{"ids"};
@@ -34,8 +35,9 @@ class Pick : public Kernel<Pick> {
       return clamp(cast<int>((ids(x, y) * multiplier[k]) >> shift), 0, keys.dim(0).max());
     };
     Func found("found");
-    found(x, y) = {select(keys(slot(0)) == ids(x, y), slot(0), slot(1)),
-                   select(keys(slot(0)) == ids(x, y) || keys(slot(1)) == ids(x, y), light_of(coverage(x, y)), 0.F)};
+    found(x, y) = {
+        select(keys(slot(0)) == ids(x, y), slot(0), slot(1)),
+        select(keys(slot(0)) == ids(x, y) || keys(slot(1)) == ids(x, y), light_of(coverage(x, y)), 0.F)};
     picked(x, y, c) = undef<float>();
     picked(x, y, c) += min(found(x, y)[1], 1.F) * values(c, clamp(found(x, y)[0], 0, keys.dim(0).max()));
 
@@ -52,7 +54,8 @@ class Uncovered : public Kernel<Uncovered> {
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
-    const Expr sample = mux(c, {light_of(colour[0](x, y)), light_of(colour[1](x, y)), light_of(colour[2](x, y)), 1.F});
+    const Expr sample =
+        mux(c, {light_of(colour[0](x, y)), light_of(colour[1](x, y)), light_of(colour[2](x, y)), 1.F});
     output(x, y, c) = select(matte(x, y) > 0, 0.F, sample);
 
     schedule_colours(output, output, 4);
@@ -68,7 +71,8 @@ class Unmix : public Kernel<Unmix> {
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
-    const Expr light = mux(c, {light_of(colour[0](x, y)), light_of(colour[1](x, y)), light_of(colour[2](x, y))});
+    const Expr light =
+        mux(c, {light_of(colour[0](x, y)), light_of(colour[1](x, y)), light_of(colour[2](x, y))});
     // With no uncovered pixel near, the pixel stands for its own background, which gives colour × matte.
     constexpr float own_share = 1e-6F;
     const Expr behind = (background(x, y, c) + own_share * light) / (background(x, y, 3) + own_share);

@@ -11,8 +11,8 @@ Expr clipped(const Expr& bits, const Expr& ceiling) {
   return select(bits == infinity_bits(bits), ceiling, min(light_of(bits), ceiling));
 }
 
-/// The nearest of `levels` + 1 codes. Dither stays under half a code, so an exact code never changes. It is the
-/// R2 low-discrepancy pattern: finer-grained than noise, and the same in every channel and frame.
+/// The nearest of `levels` + 1 codes. Dither stays under half a code, so an exact code never changes. It is
+/// the R2 low-discrepancy pattern: finer-grained than noise, and the same in every channel and frame.
 Expr code_of(const Expr& value, const Expr& levels, const Expr& dither, const Var& x, const Var& y) {
   const Expr phase = cast<uint32_t>(x) * Expr(0xC13FA9A9U) + cast<uint32_t>(y) * Expr(0x91E10DA5U);
   const Expr offset = (cast<float>(cast<int>(phase >> 8)) / (1 << 24) - 0.5F) * select(dither, 0.96F, 0.F);
@@ -79,7 +79,8 @@ class Transfer : public Kernel<Transfer> {
   void generate() {
     const Expr v = value_of(input(x, y));
     const auto logarithm = [](const Expr& value) { return log(max(value, 1e-30F)); };
-    const Expr from_power = select(v <= toe * slope, v / slope, exp(logarithm((v + offset) / (1 + offset)) * gamma));
+    const Expr from_power =
+        select(v <= toe * slope, v / slope, exp(logarithm((v + offset) / (1 + offset)) * gamma));
     const Expr to_power = select(v <= toe, v * slope, (1 + offset) * exp(logarithm(v) / gamma) - offset);
 
     // Kodak's printing density: in 10-bit codes black is 95, white is 685, and 300 are a factor of ten.
@@ -88,7 +89,8 @@ class Transfer : public Kernel<Transfer> {
     const Expr from_log = (exp((v * 1023 - 685) * per_code) - black) / (1 - black);
     const Expr to_log = (logarithm(v * (1 - black) + black) / per_code + 685) / 1023;
 
-    const Expr result = select(cineon, select(decode, from_log, to_log), select(decode, from_power, to_power));
+    const Expr result =
+        select(cineon, select(decode, from_log, to_log), select(decode, from_power, to_power));
     output(x, y) = select(is_number(input(x, y)), bits_of(UInt(32), result), input(x, y));
 
     schedule_pixels(output);

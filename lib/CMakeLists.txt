@@ -19,18 +19,18 @@ file(CONFIGURE OUTPUT builtin_looks.inc CONTENT "@builtin_looks@" @ONLY)
 glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp plan.cpp resize.cpp taps.cpp USES image look)
 
 glow_layer(
-  engine engine.cpp mattes.cpp pyramid.cpp runtime.cpp samples.cpp source_strip.cpp steps.cpp surface.cpp survey.cpp
+  engine difference.cpp engine.cpp mattes.cpp pyramid.cpp runtime.cpp samples.cpp source_strip.cpp steps.cpp surface.cpp survey.cpp
   USES plan LINKS glow_kernels)
 
 glow_layer(
   io cryptomatte.cpp files.cpp format.cpp frames.cpp layers.cpp module.cpp output_file.cpp reader.cpp strided.cpp upright.cpp
-  writer.cpp exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/zip.cpp
+  writer.cpp exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/zip.cpp
   USES image
   LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_source_files_properties(io/exr/zip.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp
-                                io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
+                                io/modules/oiio_flip.cpp io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
 target_link_libraries(glow_formats PRIVATE glow_io OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO)
 add_library(glow_luminance_chroma MODULE io/modules/luminance_chroma.cpp)
 target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
@@ -41,3 +41,9 @@ glow_layer(
   job choose_objects.cpp choose_source.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp inputs.cpp
   load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp sheet.cpp source.cpp stream.cpp
   USES engine io LINKS nlohmann_json::nlohmann_json)
+
+glow_layer(compare comparison.cpp report.cpp structure.cpp suite.cpp summary.cpp USES engine io LINKS nlohmann_json::nlohmann_json)
+target_include_directories(glow_compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/report.html)
+file(READ compare/report.html page)
+file(CONFIGURE OUTPUT report_page.inc CONTENT "R\"html(@page@)html\"" @ONLY)

@@ -30,7 +30,9 @@ void glow_once(const Look& look, const Colour& beauty, const Colour& light, Thre
   pool.in_order(bands.size(), [&](size_t i) { return engine.gather({bands[i], {{light}}}); });
   engine.spread(pool);
   pool.for_each(bands.size(), [&](size_t i) {
-    engine.composite(each_plane(beauty, [&](const Plane& plane) { return plane.cropped({frame.x, bands[i]}); }), {bands[i]});
+    engine.composite(
+        each_plane(beauty, [&](const Plane& plane) { return plane.cropped({frame.x, bands[i]}); }),
+        {bands[i]});
   });
 }
 

@@ -12,7 +12,8 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(Runs each line of LIST as a glowtool command line, in one process and in order.
+constexpr const char* heading =
+    R"(Runs each line of LIST as a glowtool command line, in one process and in order.
 
   glowtool batch LIST [options]
 
@@ -50,7 +51,10 @@ std::optional<Outcome> run_line(std::string_view line, const std::string& place,
 }
 
 Json to_json(int line, const Outcome& outcome) {
-  Json json{{"line", line}, {"status", ""}, {"exit", outcome.status}, {"error", outcome.error.empty() ? Json() : Json(outcome.error)}};
+  Json json{{"line", line},
+            {"status", ""},
+            {"exit", outcome.status},
+            {"error", outcome.error.empty() ? Json() : Json(outcome.error)}};
   json.update(outcome.facts);
   json["status"] = outcome.status == 0 ? "ok" : "failed";
   if (!outcome.output.empty()) json["output"] = outcome.output;
@@ -97,7 +101,8 @@ int batch_command(const Words& words, Context& context) {
     }
     if (!json_path.empty()) answers += to_text(to_json(number, *outcome), -1);
     console.result(outcome->output);
-    if (is_coprocess) console.result(outcome->status == 0 ? "ok\n" : fmt::format("failed: {}\n", one_line(outcome->error)));
+    if (is_coprocess)
+      console.result(outcome->status == 0 ? "ok\n" : fmt::format("failed: {}\n", one_line(outcome->error)));
   }
   if (lines.bad()) fail("{}: cannot read: {}", list, system_message());
   if (!json_path.empty() && json_path != "-") write_file(json_path, answers);

@@ -15,7 +15,11 @@ struct Command {
   int failure_status = 1;
 };
 
-constexpr auto commands = std::to_array<Command>({{"batch", batch_command}, {"farm", farm_command}, {"info", info_command}, {"looks", looks_command}});
+constexpr auto commands = std::to_array<Command>({{"batch", batch_command},
+                                                  {"diff", diff_command, 2},
+                                                  {"farm", farm_command},
+                                                  {"info", info_command},
+                                                  {"looks", looks_command}});
 
 }  // namespace
 

@@ -25,6 +25,7 @@ struct Context {
 // Each takes the words after its name, and gives the exit status.
 int glow_command(const Words& words, Context& context);
 int batch_command(const Words& words, Context& context);
+int diff_command(const Words& words, Context& context);
 int farm_command(const Words& words, Context& context);
 int info_command(const Words& words, Context& context);
 int looks_command(const Words& words, Context& context);

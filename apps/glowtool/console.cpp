@@ -1,5 +1,7 @@
 #include "console.h"
 
+#include <unistd.h>
+
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
@@ -12,13 +14,16 @@ namespace {
 
 constexpr std::string_view erase_line = "\r\x1b[K";
 
-// One write, so that lines of processes that share a log do not mix.
-void to_standard_error(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void to_standard_error(const std::string& text) { send(STDERR_FILENO, text); }
 
 }  // namespace
 
+// One write, so that lines of processes that share a log do not mix.
+void send(int stream, const std::string& text) { dprintf(stream, "%s", text.c_str()); }
+
 void Console::say(std::string_view kind, std::string_view message) {
-  to_standard_error(fmt::format("{}glowtool: {}{}{}\n{}", status_.empty() ? "" : erase_line, kind, prefix, one_line(message), status_));
+  to_standard_error(fmt::format("{}glowtool: {}{}{}\n{}", status_.empty() ? "" : erase_line, kind, prefix,
+                                one_line(message), status_));
 }
 
 void Console::note(std::string_view message) {
@@ -45,11 +50,14 @@ void Console::result(std::string_view text) {
   }
 }
 
-void Console::json(const std::string& path, const Json& value) {
-  const std::string text = to_text(value, 2);
+void Console::write(const std::string& path, std::string_view text) {
   path == "-" ? result(text) : write_file(path, text);
 }
 
-std::string to_text(const Json& value, int indent) { return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n"; }
+void Console::json(const std::string& path, const Json& value) { write(path, to_text(value, 2)); }
+
+std::string to_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 }  // namespace glow::app

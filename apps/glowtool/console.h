@@ -23,6 +23,7 @@ class Console {
   void status(std::string_view line);
   void result(std::string_view text);
   /// To the file `path`, or for "-" as a result.
+  void write(const std::string& path, std::string_view text);
   void json(const std::string& path, const Json& value);
 
   /// From now on results are kept, not printed, for a batch to put in its answer.
@@ -37,6 +38,9 @@ class Console {
   std::string first_error_;
   std::optional<std::string> held_;
 };
+
+/// Writes to a file descriptor. A reader that has gone away is no reason to stop.
+void send(int stream, const std::string& text);
 
 /// Names that are not UTF-8 get replacement characters. A negative `indent` gives one line.
 std::string to_text(const Json& value, int indent);

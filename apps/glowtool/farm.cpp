@@ -20,21 +20,24 @@ Tasks run this program in this folder, so the farm must see both at the same pat
 /// Those that the farm job sets itself, or that are about making it.
 bool is_for_the_farm(const std::string& word) {
   const std::string name = word.substr(0, word.find('='));
-  return name == "--frames" || name == "--frame" || name == "--shard" || name == "--chunk" || name == "--program" || name == "--threads";
+  return name == "--frames" || name == "--frame" || name == "--shard" || name == "--chunk" ||
+         name == "--program" || name == "--threads";
 }
 
 }  // namespace
 
 int farm_command(const Words& words, Context& context) {
   std::string scheduler;
-  FarmJob farm{.program = std::filesystem::read_symlink("/proc/self/exe"), .folder = std::filesystem::current_path()};
+  FarmJob farm{.program = std::filesystem::read_symlink("/proc/self/exe"),
+               .folder = std::filesystem::current_path()};
   JobOptions options;
   Parser parser(heading);
   parser.positional("SCHEDULER", scheduler);
   parser.group("Farm");
   parser.option("--chunk", "N", "Frames to a task; more where there would be over 1000 tasks. Default: 10.",
                 [&](const std::string& text) { farm.frames_per_chunk = parse_integer(text, 1); });
-  parser.option("--threads", "N", "Cores to a task. Default: 1.", [&](const std::string& text) { farm.cores = parse_integer(text, 1, 1024); });
+  parser.option("--threads", "N", "Cores to a task. Default: 1.",
+                [&](const std::string& text) { farm.cores = parse_integer(text, 1, 1024); });
   parser.option("--program", "PATH", "glowtool on the farm. Default: this one.", farm.program);
   parser.quiet_option(context.console);
   options.add_look(parser);
@@ -45,7 +48,8 @@ int farm_command(const Words& words, Context& context) {
   const bool is_slurm = with_context("farm", [&] { return parse_choice(scheduler, "slurm|openjd"); }) == 0;
 
   const Sequence sequence = options.sequence();
-  if (sequence.frames().empty()) fail_usage("farm: there are no frames to share out; name a sequence such as beauty.####.exr");
+  if (sequence.frames().empty())
+    fail_usage("farm: there are no frames to share out; name a sequence such as beauty.####.exr");
   const FrameJob job = options.job();
   farm.frames = sequence.frames();
   farm.inputs = {job.beauty};

@@ -54,9 +54,11 @@ class Reporter {
 
   void sum_up(double seconds) {
     if (sequence_.is_still()) return;
-    const std::string totals = fmt::format("{} written, {} skipped, {} failed in {:.1f} s", counts_[0], counts_[1], counts_[2], seconds);
+    const std::string totals = fmt::format("{} written, {} skipped, {} failed in {:.1f} s", counts_[0],
+                                           counts_[1], counts_[2], seconds);
     if (failed_.empty()) return console_.note(totals);
-    console_.error(fmt::format("{}; the failed frames are {}", totals, frames_text(std::vector(failed_.begin(), failed_.end()))));
+    console_.error(fmt::format("{}; the failed frames are {}", totals,
+                               frames_text(std::vector(failed_.begin(), failed_.end()))));
   }
 
   int exit_status() const { return counts_[2] > 0 ? 1 : 0; }
@@ -117,7 +119,8 @@ Json list_work(const Sequence& sequence, bool skip_existing, std::string& lines)
                       {"status", skips ? "skipped" : "planned"},
                       {"inputs", job.files_read()},
                       {"outputs", job.files_written()}});
-    if (!skips) lines += fmt::format("{} -> {}\n", shell_words(job.files_read()), shell_words(job.files_written()));
+    if (!skips)
+      lines += fmt::format("{} -> {}\n", shell_words(job.files_read()), shell_words(job.files_written()));
   }
   return {{"status", "ok"}, {"frames", frames}};
 }
@@ -144,7 +147,8 @@ int glow_command(const Words& words, Context& context) {
   check_report_path(json_path);
 
   const Sequence sequence = options.sequence();
-  if (!sequence.gaps().empty()) console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
+  if (!sequence.gaps().empty())
+    console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
   Json facts;
   int status = 0;
   if (dry_run) {

@@ -12,18 +12,23 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(Prints a file's layers, windows, colour space and Cryptomatte names, and what would glow.
+constexpr const char* heading =
+    R"(Prints a file's layers, windows, colour space and Cryptomatte names, and what would glow.
 
   glowtool info FILE [MASK] [options])";
 
-Json to_json(const Box& box) { return {{"x", box.x.begin}, {"y", box.y.begin}, {"width", box.width()}, {"height", box.height()}}; }
+Json to_json(const Box& box) {
+  return {{"x", box.x.begin}, {"y", box.y.begin}, {"width", box.width()}, {"height", box.height()}};
+}
 
 /// The same facts as lines for people and as JSON.
 struct Description {
   std::string text;
   Json json;
 
-  void line(int depth, std::string_view content) { text += fmt::format("{:{}}{}\n", "", 2 * depth, one_line(content)); }
+  void line(int depth, std::string_view content) {
+    text += fmt::format("{:{}}{}\n", "", 2 * depth, one_line(content));
+  }
 
   void add_layer(const Layer& layer, const Part& part, Json& list) {
     Json channels = Json::array();
@@ -40,11 +45,13 @@ struct Description {
   void add_part(const InputFile& file, size_t index) {
     const Part& part = file.reader->parts()[index];
     const ColourSpace& space = part.colour_space;
-    line(1, fmt::format("part {}{}{}: data window {}, display window {}, pixel aspect {:g}{}{}", index, part.name.empty() ? "" : " ",
-                        part.name, to_text(part.data), to_text(part.display), part.pixel_aspect, part.compression.empty() ? "" : ", ",
-                        part.compression));
-    line(2, fmt::format("colour space: {}{}{}", space.name, part.colour_space_assumed ? " (assumed)" : "",
-                        space.primaries ? fmt::format(", chromaticities {:g}", fmt::join(*space.primaries, " ")) : ""));
+    line(1, fmt::format("part {}{}{}: data window {}, display window {}, pixel aspect {:g}{}{}", index,
+                        part.name.empty() ? "" : " ", part.name, to_text(part.data), to_text(part.display),
+                        part.pixel_aspect, part.compression.empty() ? "" : ", ", part.compression));
+    line(2,
+         fmt::format(
+             "colour space: {}{}{}", space.name, part.colour_space_assumed ? " (assumed)" : "",
+             space.primaries ? fmt::format(", chromaticities {:g}", fmt::join(*space.primaries, " ")) : ""));
     if (part.orientation != 1) line(2, fmt::format("orientation: {}", part.orientation));
     if (!part.unreadable.empty()) line(2, "cannot be read: " + part.unreadable);
     Json layers = Json::array();
@@ -76,9 +83,11 @@ struct Description {
       } catch (const Error& error) {
         console.warn(error.what());
       }
-      line(1, fmt::format("Cryptomatte {}: {} ranks, {} names", cryptomatte.name, cryptomatte.ranks.size(), names.size()));
+      line(1, fmt::format("Cryptomatte {}: {} ranks, {} names", cryptomatte.name, cryptomatte.ranks.size(),
+                          names.size()));
       for (const std::string& name : names) line(2, name);
-      json["cryptomattes"].push_back({{"name", cryptomatte.name}, {"ranks", cryptomatte.ranks.size()}, {"names", names}});
+      json["cryptomattes"].push_back(
+          {{"name", cryptomatte.name}, {"ranks", cryptomatte.ranks.size()}, {"names", names}});
     }
   }
 
@@ -90,7 +99,8 @@ struct Description {
       choose_source(inputs, job.look, 0, pool, report);
       line(1, "beauty: " + inputs.beauty().layer->name);
       line(1, "would glow: " + report.source);
-      json["glow"] = {{"beauty", inputs.beauty().layer->name}, {"reading", report.reading}, {"source", report.source}};
+      json["glow"] = {
+          {"beauty", inputs.beauty().layer->name}, {"reading", report.reading}, {"source", report.source}};
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::usage) throw;
       line(1, fmt::format("cannot glow: {}", error.what()));

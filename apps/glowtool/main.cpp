@@ -2,7 +2,9 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
+#include <exception>
 #include <thread>
 
 #include "base/machine.h"
@@ -27,7 +29,7 @@ void remove_unfinished_files_on_signals() {
   sigset_t endings;
   sigemptyset(&endings);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
-    struct sigaction inherited {};
+    struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
     if (inherited.sa_handler != SIG_IGN) sigaddset(&endings, signal);
   }
@@ -41,13 +43,25 @@ void remove_unfinished_files_on_signals() {
   }).detach();
 }
 
+/// libpng and others print their own version of an error that we report. Our messages do not use this stream.
+void silence_libraries() {
+  static std::FILE* const real = stderr;
+  static const std::terminate_handler explain = std::set_terminate([] {
+    stderr = real;
+    explain();
+  });
+  stderr = fopencookie(nullptr, "w", {});
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   occupy_standard_streams();
   remove_unfinished_files_on_signals();
+  silence_libraries();
   glow::keep_freed_memory();
-  // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO ourselves.
+  // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO
+  // ourselves.
   setenv("OIIO_DISABLE_OCIO", "1", 1);
 
   glow::app::Context context;

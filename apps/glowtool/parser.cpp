@@ -35,11 +35,14 @@ std::string help_page(const CLI::App& app) {
   for (const std::string& group : app.get_groups()) {
     if (group.empty()) continue;
     page += fmt::format("\n{}:\n", group);
-    for (const CLI::Option* option : app.get_options([&](const CLI::Option* o) { return o->get_group() == group; })) {
+    for (const CLI::Option* option :
+         app.get_options([&](const CLI::Option* o) { return o->get_group() == group; })) {
       std::string usage = "  ";
       for (const std::string& letter : option->get_snames()) usage += fmt::format("-{}, ", letter);
       usage += fmt::format("--{} {}", option->get_lnames()[0], option->get_option_text());
-      if (usage.size() >= indent) usage = std::string(usage.substr(0, usage.find_last_not_of(' ') + 1)) + "\n" + std::string(indent, ' ');
+      if (usage.size() >= indent)
+        usage =
+            std::string(usage.substr(0, usage.find_last_not_of(' ') + 1)) + "\n" + std::string(indent, ' ');
       page += fmt::format("{:{}}{}\n", usage, indent, wrapped(option->get_description(), indent, 100));
     }
   }
@@ -66,11 +69,13 @@ Parser::Parser(const std::string& heading) : app_(std::make_unique<CLI::App>(hea
 Parser::~Parser() = default;
 
 void Parser::positional(const std::string& name, std::string& target) {
-  app_->add_option_function<std::string>(name, [&target, name](const std::string& value) {
-    // An empty shell variable must not turn into another kind of job.
-    if (value.empty()) fail_usage("the name of {} is empty", name);
-    target = value;
-  })->group("");
+  app_->add_option_function<std::string>(name,
+                                         [&target, name](const std::string& value) {
+                                           // An empty shell variable must not turn into another kind of job.
+                                           if (value.empty()) fail_usage("the name of {} is empty", name);
+                                           target = value;
+                                         })
+      ->group("");
 }
 
 void Parser::flag(const std::string& names, std::string_view help, bool& target) {
@@ -79,10 +84,13 @@ void Parser::flag(const std::string& names, std::string_view help, bool& target)
 
 void Parser::flag(const std::string& names, std::string_view help, const Handler& handler) {
   CLI::Option* option = app_->add_flag(names, std::string(help))->group(group_);
-  option->each([handler, name = option->get_name()](const std::string& value) { with_context(name, [&] { handler(value); }); });
+  option->each([handler, name = option->get_name()](const std::string& value) {
+    with_context(name, [&] { handler(value); });
+  });
 }
 
-void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help, const Handler& handler, Times times) {
+void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help,
+                    const Handler& handler, Times times) {
   // The last wins, so that a wrapper script's defaults can be overridden.
   const std::string name = names.substr(names.find("--"));
   const auto take = [=](const CLI::results_t& values) {
@@ -95,26 +103,32 @@ void Parser::option(const std::string& names, std::string_view placeholder, std:
   app_->add_option(names, CLI::callback_t(take), std::string(help))
       ->group(group_)
       ->option_text(std::string(placeholder))
-      ->multi_option_policy(times == Times::once ? CLI::MultiOptionPolicy::TakeLast : CLI::MultiOptionPolicy::TakeAll);
+      ->multi_option_policy(times == Times::once ? CLI::MultiOptionPolicy::TakeLast
+                                                 : CLI::MultiOptionPolicy::TakeAll);
 }
 
-void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help, std::string& target) {
+void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help,
+                    std::string& target) {
   option(names, placeholder, help, [&target](const std::string& value) { target = value; });
 }
 
 void Parser::threads_option(int& target) {
-  option("--threads", "N", "One budget for reading, kernels and writing. Default: the cores that this process may use.",
+  option("--threads", "N",
+         "One budget for reading, kernels and writing. Default: the cores that this process may use.",
          [&target](const std::string& value) { target = parse_integer(value, 1, 1024); });
 }
 
-void Parser::quiet_option(Console& console) { flag("-q,--quiet", "Print only errors and warnings.", console.quiet); }
+void Parser::quiet_option(Console& console) {
+  flag("-q,--quiet", "Print only errors and warnings.", console.quiet);
+}
 
 void Parser::json_option(std::string_view help, std::string& target) {
   const auto take = [&target](const CLI::results_t& values) {
     target = values.empty() || values[0].empty() ? "-" : values[0];
     return true;
   };
-  app_->add_option("--json", CLI::callback_t(take), fmt::format("{} Without FILE, or with -, to standard output.", help))
+  app_->add_option("--json", CLI::callback_t(take),
+                   fmt::format("{} Without FILE, or with -, to standard output.", help))
       ->group(group_)
       ->option_text("[FILE]")
       ->expected(0, 1);
@@ -141,7 +155,8 @@ bool Parser::parse(const Words& words, Console& console) {
 
 Words Parser::given() const {
   Words words;
-  for (const CLI::Option* option : app_->get_options([](const CLI::Option* o) { return o->nonpositional(); })) {
+  for (const CLI::Option* option :
+       app_->get_options([](const CLI::Option* o) { return o->nonpositional(); })) {
     for (const std::string& value : option->results()) {
       const bool is_bare_flag = option->get_expected_max() == 0 && value == "true";
       words.push_back(fmt::format("--{}{}", option->get_lnames()[0], is_bare_flag ? "" : "=" + value));
@@ -155,7 +170,8 @@ void settle_json_and_input(std::string& json, std::string& input) {
 }
 
 void check_report_path(const std::string& path) {
-  if (format_for(path)) fail_usage("{}: is an image's name, not one for a report; for standard output use -", path);
+  if (format_for(path))
+    fail_usage("{}: is an image's name, not one for a report; for standard output use -", path);
 }
 
 }  // namespace glow::app

@@ -15,7 +15,8 @@ class App;
 
 namespace glow::app {
 
-/// A command's options, on CLI11. Values reach their handlers as text, whose errors are given the option's name.
+/// A command's options, on CLI11. Values reach their handlers as text, whose errors are given the option's
+/// name.
 class Parser {
  public:
   using Handler = std::function<void(const std::string&)>;
@@ -33,9 +34,10 @@ class Parser {
   void flag(const std::string& names, std::string_view help, bool& target);
   /// The handler gets "true", or what follows "=".
   void flag(const std::string& names, std::string_view help, const Handler& handler);
-  void option(const std::string& names, std::string_view placeholder, std::string_view help, const Handler& handler,
-              Times times = Times::once);
-  void option(const std::string& names, std::string_view placeholder, std::string_view help, std::string& target);
+  void option(const std::string& names, std::string_view placeholder, std::string_view help,
+              const Handler& handler, Times times = Times::once);
+  void option(const std::string& names, std::string_view placeholder, std::string_view help,
+              std::string& target);
 
   /// --threads, --quiet and --json, which most commands share. A bare --json is "-".
   void threads_option(int& target);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <cstdio>
 
 namespace glow::app {
 namespace {
@@ -18,7 +17,10 @@ ProgressStyle settled(ProgressStyle style, const Sequence& sequence, const Conso
 }  // namespace
 
 Progress::Progress(ProgressStyle style, const Sequence& sequence, Console& console, bool output_is_taken)
-    : style_(settled(style, sequence, console)), console_(console), output_is_taken_(output_is_taken), total_(sequence.size()) {
+    : style_(settled(style, sequence, console)),
+      console_(console),
+      output_is_taken_(output_is_taken),
+      total_(sequence.size()) {
   if (style_ == ProgressStyle::bar) draw_bar();
   tell_scheduler(total_ == 0 ? 100 : 0);
 }
@@ -33,7 +35,8 @@ void Progress::advance(const FrameResult& result) {
   seconds_ += clock_.lap();
   if (style_ == ProgressStyle::bar) draw_bar();
   if (style_ == ProgressStyle::lines && result.status != FrameResult::Status::failed) {
-    console_.note(fmt::format("[{}/{}] {} {}", ended_, total_, result.status == FrameResult::Status::written ? "wrote" : "skipped",
+    console_.note(fmt::format("[{}/{}] {} {}", ended_, total_,
+                              result.status == FrameResult::Status::written ? "wrote" : "skipped",
                               result.job.files_written()[0]));
   }
   tell_scheduler(static_cast<int>(100 * ended_ / total_));
@@ -41,7 +44,9 @@ void Progress::advance(const FrameResult& result) {
 
 void Progress::draw_bar() {
   constexpr size_t width = 30;
-  std::string line = fmt::format("[{:<{}}] {}/{}", std::string(width * ended_ / std::max<size_t>(total_, 1), '#'), width, ended_, total_);
+  std::string line =
+      fmt::format("[{:<{}}] {}/{}", std::string(width * ended_ / std::max<size_t>(total_, 1), '#'), width,
+                  ended_, total_);
   if (worked_ > 0) {
     const double rate = static_cast<double>(worked_) / seconds_;
     const auto left = std::lround(static_cast<double>(total_ - ended_) / rate);
@@ -56,10 +61,7 @@ void Progress::tell_scheduler(int percent) {
   if (style_ == ProgressStyle::deadline) line = fmt::format("Progress: {}%\n", percent);
   if (style_ == ProgressStyle::tractor) line = fmt::format("TR_PROGRESS {}%\n", percent);
   if (style_ == ProgressStyle::openjd) line = fmt::format("openjd_progress: {}\n", percent);
-  // A reader that has gone away is no reason to stop the frames.
-  std::FILE* stream = output_is_taken_ ? stderr : stdout;
-  std::fputs(line.c_str(), stream);
-  std::fflush(stream);
+  send(output_is_taken_ ? STDERR_FILENO : STDOUT_FILENO, line);
 }
 
 }  // namespace glow::app

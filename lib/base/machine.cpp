@@ -65,7 +65,8 @@ int usable_cores() {
   double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
   for (const fs::path& group : control_groups("cpu")) {
-    const auto quota = read_numbers({group / "cpu.max", group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"});
+    const auto quota =
+        read_numbers({group / "cpu.max", group / "cpu.cfs_quota_us", group / "cpu.cfs_period_us"});
     if (quota.size() == 2 && quota[0] > 0) cores = std::min(cores, std::ceil(quota[0] / quota[1]));
   }
   return std::max(1, static_cast<int>(cores));
@@ -95,7 +96,8 @@ MemoryClaim::MemoryClaim(std::string_view file, uint64_t bytes) : bytes_(bytes) 
   require_memory(file, bytes);
   std::unique_lock lock(ledger().mutex);
   // Half, because claims are estimates and the process has other needs.
-  ledger().released.wait(lock, [&] { return ledger().claimed == 0 || ledger().claimed + bytes <= ledger().limit / 2; });
+  ledger().released.wait(
+      lock, [&] { return ledger().claimed == 0 || ledger().claimed + bytes <= ledger().limit / 2; });
   ledger().claimed += bytes;
 }
 

@@ -78,7 +78,9 @@ Colour Engine::stage(size_t index) const {
   return state_->light.strip(index, plan_.spread.stages[index].box.y).colour();
 }
 
-Colour Engine::composite(const Colour& beauty, const SourceBand& band) const { return blend(beauty, band, plan_.blend); }
+Colour Engine::composite(const Colour& beauty, const SourceBand& band) const {
+  return blend(beauty, band, plan_.blend);
+}
 
 Colour Engine::blend(const Colour& beauty, const SourceBand& band, Blend mode) const {
   Colour result = each_plane(beauty, [](const Plane& plane) { return Plane(plane.type(), plane.box()); });
@@ -89,11 +91,13 @@ Colour Engine::blend(const Colour& beauty, const SourceBand& band, Blend mode) c
     if (mode == Blend::conserve) extra = source({rows, band.emitters});
     if (mode == Blend::alpha_add) extra = grey(state_->alpha->strip(last, rows).plane(0));
     for (size_t c = 0; c < 3; ++c) {
-      const double extra_gain = mode == Blend::conserve ? plan_.drain[c] : 1 / std::max(plan_.spread.gain, 1e-30);
+      const double extra_gain =
+          mode == Blend::conserve ? plan_.drain[c] : 1 / std::max(plan_.spread.gain, 1e-30);
       const Box strip = glow[c].box();
       run(beauty[c].type() == SampleType::half ? glow_composite_half : glow_composite_float,
           bits(beauty[c].cropped(strip)), floats(glow[c]), floats(extra[c]), static_cast<float>(extra_gain),
-          mode == Blend::screen, mode == Blend::conserve, mode == Blend::alpha_add, bits(result[c].cropped(strip)));
+          mode == Blend::screen, mode == Blend::conserve, mode == Blend::alpha_add,
+          bits(result[c].cropped(strip)));
     }
   }
   return result;

@@ -56,7 +56,8 @@ class Engine {
   Colour glow(Range rows) const;
   /// The whole of one of the plan's stages.
   Colour stage(size_t index) const;
-  /// `beauty`, half or float over whole rows of the frame, with the glow blended in. Only `conserve` reads `band`.
+  /// `beauty`, half or float over whole rows of the frame, with the glow blended in. Only `conserve` reads
+  /// `band`.
   Colour composite(const Colour& beauty, const SourceBand& band) const;
 
  private:

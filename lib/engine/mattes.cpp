@@ -36,7 +36,8 @@ bool IdTable::try_fill(const std::map<uint32_t, Rgb>& gains) {
   const auto slot_of = [&](uint32_t key, size_t which) { return key * multipliers_[which] >> shift_; };
   for (const auto& [id, gain] : gains) {
     uint32_t key = id;
-    std::array value{static_cast<float>(gain[0]), static_cast<float>(gain[1]), static_cast<float>(gain[2]), 1.F};
+    std::array value{static_cast<float>(gain[0]), static_cast<float>(gain[1]), static_cast<float>(gain[2]),
+                     1.F};
     uint32_t slot = slot_of(key, 0);
     for (int evictions = 0; value[3] != 0; ++evictions) {
       if (evictions == 100) return false;
@@ -56,7 +57,8 @@ Selection IdTable::select(std::span<const Rank> ranks, const Box& window) const 
     if (box.empty() || is_black(rank.coverage)) continue;
     run(glow_pick, bits(rank.ids.cropped(box)), bits(to_float(rank.coverage.cropped(box))),
         Buffer<const uint32_t, 1>(keys_.data(), slots), Buffer<const float, 2>(values_[0].data(), 4, slots),
-        multipliers_[0], multipliers_[1], shift_, picked.rows(box.y).exact().cropped(0, box.x.begin, box.width()));
+        multipliers_[0], multipliers_[1], shift_,
+        picked.rows(box.y).exact().cropped(0, box.x.begin, box.width()));
   }
   return {picked.plane(3), picked.colour()};
 }
@@ -76,7 +78,8 @@ Colour objects_alone(const Colour& colour, const Plane& matte, Range rows) {
   pull(std::array{blur(Direction::y, around.y), blur(Direction::x, around.x)}, uncovered, background, false);
 
   const Surface objects(window, 3);
-  run(glow_unmix, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), background.exact(), objects.exact());
+  run(glow_unmix, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), background.exact(),
+      objects.exact());
   return objects.colour();
 }
 

@@ -49,8 +49,8 @@ class IdTable {
 /// How far around a pixel objects_alone() looks for its background.
 constexpr int background_reach = 8;
 
-/// In `rows`, the light of the objects that `matte` covers, without the background that anti-aliasing has mixed
-/// into their edges. `matte` should extend `background_reach` beyond `rows`, where the image does.
+/// In `rows`, the light of the objects that `matte` covers, without the background that anti-aliasing has
+/// mixed into their edges. `matte` should extend `background_reach` beyond `rows`, where the image does.
 Colour objects_alone(const Colour& colour, const Plane& matte, Range rows);
 
 }  // namespace glow

@@ -41,7 +41,8 @@ void Pyramid::build(ThreadPool& pool, bool keep_all) {
   for (size_t index = 1; index + 1 < spread_.stages.size(); ++index) {
     const Stage& stage = spread_.stages[index];
     const Surface buffer(stage.box, channels_);
-    const auto strips = cut(stage.box.y, stage.box.area() < smallest_shared_area ? stage.box.height() : strip_rows / 2);
+    const auto strips =
+        cut(stage.box.y, stage.box.area() < smallest_shared_area ? stage.box.height() : strip_rows / 2);
     pool.for_each(strips.size(), [&](size_t i) { evaluate(stage, buffer.rows(strips[i])); });
     buffers_.push_back(buffer);
     for (const Path& path : stage.paths) {
@@ -58,7 +59,8 @@ Surface Pyramid::strip(size_t stage, Range rows) const {
 }
 
 void Pyramid::evaluate(const Stage& stage, const Surface& output) const {
-  for (const Path& path : stage.paths) pull(path.steps, buffers_[path.from], output, &path != stage.paths.data());
+  for (const Path& path : stage.paths)
+    pull(path.steps, buffers_[path.from], output, &path != stage.paths.data());
 }
 
 }  // namespace glow

@@ -35,8 +35,10 @@ void start_runtime() {
     // The default handler aborts.
     halide_set_error_handler([](void*, const char* message) { last_message = message; });
     if (const char* cap = std::getenv("GLOWTOOL_ISA"); cap && *cap) {
-      constexpr std::array above{halide_target_feature_avx2, halide_target_feature_avx512, halide_target_feature_end};
-      forbidden_feature = above.at(with_context("GLOWTOOL_ISA", [&] { return parse_choice(cap, "baseline|avx2|avx512"); }));
+      constexpr std::array above{halide_target_feature_avx2, halide_target_feature_avx512,
+                                 halide_target_feature_end};
+      forbidden_feature =
+          above.at(with_context("GLOWTOOL_ISA", [&] { return parse_choice(cap, "baseline|avx2|avx512"); }));
       halide_set_custom_can_use_target_features(can_use_features);
     }
     return true;

@@ -23,8 +23,8 @@ Plane made_by(SampleType type, const Plane& like, const Kernel& kernel) {
 Plane transferred(const Plane& plane, const Curve& curve, bool decode) {
   if (curve.kind == Curve::Kind::linear) return plane;
   return made_by(SampleType::float32, plane, [&](const Plane& result) {
-    run(glow_transfer, bits(to_float(plane)), decode, curve.kind == Curve::Kind::cineon, curve.gamma, curve.offset,
-        curve.toe, curve.slope, bits(result));
+    run(glow_transfer, bits(to_float(plane)), decode, curve.kind == Curve::Kind::cineon, curve.gamma,
+        curve.offset, curve.toe, curve.slope, bits(result));
   });
 }
 
@@ -40,8 +40,12 @@ Plane to_float(const Plane& plane) {
   if (plane.type() == SampleType::float32) return plane;
   return made_by(SampleType::float32, plane, [&](const Plane& result) {
     switch (plane.type()) {
-      case SampleType::uint8: run(glow_widen_uint8, bits(plane), top_code(plane.type()), floats(result)); break;
-      case SampleType::uint16: run(glow_widen_uint16, bits(plane), top_code(plane.type()), floats(result)); break;
+      case SampleType::uint8:
+        run(glow_widen_uint8, bits(plane), top_code(plane.type()), floats(result));
+        break;
+      case SampleType::uint16:
+        run(glow_widen_uint16, bits(plane), top_code(plane.type()), floats(result));
+        break;
       case SampleType::uint32: run(glow_widen_uint32, bits(plane), 1.F, floats(result)); break;
       default: run(glow_half_to_float, bits(plane), bits(result));
     }
@@ -64,7 +68,8 @@ Plane to_type(const Plane& plane, SampleType type, Quantisation quantisation) {
       run(glow_float_to_half, bits(to_float(plane)), bits(result));
     } else {
       run(type == SampleType::uint8 ? glow_quantise_uint8 : glow_quantise_uint16, bits(to_float(plane)),
-          quantisation.bits > 0 ? levels_of(quantisation.bits) : top_code(type), quantisation.dither, bits(result));
+          quantisation.bits > 0 ? levels_of(quantisation.bits) : top_code(type), quantisation.dither,
+          bits(result));
     }
   });
 }
@@ -101,10 +106,10 @@ std::array<Plane, 4> uncover(const Uncovering& planes, Quantisation quantisation
   const Colour picture = to_float(planes.picture);
   const Colour straight = to_float(planes.straight);
   const Surface result(planes.alpha.box(), 4);
-  run(glow_uncover, bits(before[0]), bits(before[1]), bits(before[2]), bits(after[0]), bits(after[1]), bits(after[2]),
-      bits(picture[0]), bits(picture[1]), bits(picture[2]), bits(straight[0]), bits(straight[1]), bits(straight[2]),
-      bits(to_float(planes.alpha)), levels_of(quantisation.bits), quantisation.dither, planes.may_exceed_alpha,
-      result.exact());
+  run(glow_uncover, bits(before[0]), bits(before[1]), bits(before[2]), bits(after[0]), bits(after[1]),
+      bits(after[2]), bits(picture[0]), bits(picture[1]), bits(picture[2]), bits(straight[0]),
+      bits(straight[1]), bits(straight[2]), bits(to_float(planes.alpha)), levels_of(quantisation.bits),
+      quantisation.dither, planes.may_exceed_alpha, result.exact());
   return {result.plane(0), result.plane(1), result.plane(2), result.plane(3)};
 }
 
@@ -115,7 +120,8 @@ Colour emitted(const Emitter& emitter) {
 
 Colour filtered(const Colour& colour, const Box& from, std::span<const Step> steps, const Box& window) {
   const Emitter emitter{of_one_type(colour)};
-  const Surface input = source_strip({&emitter, 1}, {}, {from.x, overlap(from.y, rows_needed(steps, window.y))});
+  const Surface input =
+      source_strip({&emitter, 1}, {}, {from.x, overlap(from.y, rows_needed(steps, window.y))});
   if (input.empty()) return Surface::zeros(window, 3).colour();
   const Surface output(window, 3);
   pull(steps, input, output, false);

@@ -62,7 +62,8 @@ std::array<Plane, 4> uncover(const Uncovering& planes, Quantisation quantisation
 /// One term's light on its own, as floats.
 Colour emitted(const Emitter& emitter);
 
-/// `window` of what `steps` make of `colour` framed to `from`. A negative, NaN or infinite sample counts as 0.
+/// `window` of what `steps` make of `colour` framed to `from`. A negative, NaN or infinite sample counts as
+/// 0.
 Colour filtered(const Colour& colour, const Box& from, std::span<const Step> steps, const Box& window);
 
 }  // namespace glow

@@ -18,9 +18,10 @@ void emit(const Emitter& emitter, const Box& window, const Surface& source, bool
   // The kernel wants weights of the right size even where it reads none.
   const Colour weight = cropped(weighted ? emitter.weight : source.colour(), window);
   const Grade& grade = emitter.grade;
-  run(colour[0].type() == SampleType::half ? glow_emit_half : glow_emit_float, bits(colour[0]), bits(colour[1]),
-      bits(colour[2]), floats(weight[0]), floats(weight[1]), floats(weight[2]), emitter.gain[0], emitter.gain[1],
-      emitter.gain[2], weighted, emitter.threshold > 0 || !grade.is_identity(), accumulate, grade.scale, grade.offset,
+  run(colour[0].type() == SampleType::half ? glow_emit_half : glow_emit_float, bits(colour[0]),
+      bits(colour[1]), bits(colour[2]), floats(weight[0]), floats(weight[1]), floats(weight[2]),
+      emitter.gain[0], emitter.gain[1], emitter.gain[2], weighted,
+      emitter.threshold > 0 || !grade.is_identity(), accumulate, grade.scale, grade.offset,
       grade.ceiling.value_or(no_ceiling), emitter.threshold, emitter.knee * emitter.threshold,
       source.rows(window.y).exact().cropped(0, window.x.begin, window.width()));
 }

@@ -10,7 +10,8 @@ Buffer<const int, 1> first_inputs(const FilterBank& bank) {
 }
 
 Buffer<const float, 2> weights(const FilterBank& bank) {
-  return Buffer<const float, 2>(bank.weights.data(), bank.stride, bank.taps).translated(0, bank.outputs.begin);
+  return Buffer<const float, 2>(bank.weights.data(), bank.stride, bank.taps)
+      .translated(0, bank.outputs.begin);
 }
 
 void apply(const Step& step, const Surface& input, const Surface& output, bool accumulate) {
@@ -23,10 +24,12 @@ void apply(const Step& step, const Surface& input, const Surface& output, bool a
       run(glow_resample, input.exact(), accumulate, first_inputs(bank), weights(bank), output.padded());
       break;
     case Step::Kind::slide:
-      run(glow_slide, input.exact(), accumulate, bank.outputs.begin - bank.first[0], weights(bank), output.padded());
+      run(glow_slide, input.exact(), accumulate, bank.outputs.begin - bank.first[0], weights(bank),
+          output.padded());
       break;
     case Step::Kind::halve:
-      run(glow_halve, input.exact().translated(0, -step.origin), accumulate, step.repeats_edge, output.padded());
+      run(glow_halve, input.exact().translated(0, -step.origin), accumulate, step.repeats_edge,
+          output.padded());
       break;
     case Step::Kind::enlarge:
       run(glow_enlarge, input.exact(), accumulate, output.padded().translated(0, -step.origin));

@@ -11,7 +11,10 @@ size_t Surface::bytes_for(const Box& box, int channels) {
 }
 
 Surface::Surface(const Box& box, int channels)
-    : box_(box), channels_(channels), stride_(padded_stride(box.width())), first_(allocate(bytes_for(box, channels))) {}
+    : box_(box),
+      channels_(channels),
+      stride_(padded_stride(box.width())),
+      first_(allocate(bytes_for(box, channels))) {}
 
 Surface Surface::blank(const Box& box, int channels) {
   Surface surface(box, channels);
@@ -30,7 +33,8 @@ Surface Surface::zeros(const Box& box, int channels) {
 }
 
 float* Surface::row(int y, int channel) const {
-  return reinterpret_cast<float*>(first_.get()) + (ptrdiff_t{y - box_.y.begin} * channels_ + channel) * stride_;
+  return reinterpret_cast<float*>(first_.get()) +
+         (ptrdiff_t{y - box_.y.begin} * channels_ + channel) * stride_;
 }
 
 Surface Surface::rows(Range rows) const {
@@ -41,7 +45,10 @@ Surface Surface::rows(Range rows) const {
 }
 
 Plane Surface::plane(int channel) const {
-  return {SampleType::float32, box_, {first_, reinterpret_cast<std::byte*>(row(box_.y.begin, channel))}, stride_ * channels_};
+  return {SampleType::float32,
+          box_,
+          {first_, reinterpret_cast<std::byte*>(row(box_.y.begin, channel))},
+          stride_ * channels_};
 }
 
 void Surface::clear() const {
@@ -51,8 +58,9 @@ void Surface::clear() const {
 Buffer<float, 3> Surface::padded() const { return buffer(round_up(box_.width(), row_padding)); }
 
 Buffer<float, 3> Surface::buffer(int width) const {
-  const std::array<halide_dimension_t, 3> shape{
-      {{box_.x.begin, width, 1}, {box_.y.begin, box_.height(), stride_ * channels_}, {0, channels_, stride_}}};
+  const std::array<halide_dimension_t, 3> shape{{{box_.x.begin, width, 1},
+                                                 {box_.y.begin, box_.height(), stride_ * channels_},
+                                                 {0, channels_, stride_}}};
   return Buffer<float, 3>(row(box_.y.begin, 0), 3, shape.data());
 }
 

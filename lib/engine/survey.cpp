@@ -1,6 +1,7 @@
 #include "engine/survey.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "engine/runtime.h"
@@ -16,7 +17,8 @@ Buffer<Value, 0> scalar(Value& value) {
 
 uint32_t peak_bits(const Plane& plane) {
   uint32_t peak = 0;
-  if (!plane.empty()) run(plane.type() == SampleType::half ? glow_peak_half : glow_peak_float, bits(plane), scalar(peak));
+  if (!plane.empty())
+    run(plane.type() == SampleType::half ? glow_peak_half : glow_peak_float, bits(plane), scalar(peak));
   return peak;
 }
 
@@ -36,6 +38,8 @@ NonFinite locate_non_finite(const Plane& plane) {
 
 }  // namespace
 
+float largest_magnitude(const Plane& plane) { return std::bit_cast<float>(peak_bits(plane)); }
+
 bool is_black(const Plane& plane) { return peak_bits(plane) == 0; }
 
 bool is_black(const Colour& colour) {
@@ -45,8 +49,9 @@ bool is_black(const Colour& colour) {
 Extremes extremes_of(const Colour& colour) {
   Extremes found;
   if (colour[0].empty()) return found;
-  run(colour[0].type() == SampleType::half ? glow_extremes_half : glow_extremes_float, bits(colour[0]), bits(colour[1]),
-      bits(colour[2]), scalar(found.colourfulness), scalar(found.highest), scalar(found.furthest_from_one));
+  run(colour[0].type() == SampleType::half ? glow_extremes_half : glow_extremes_float, bits(colour[0]),
+      bits(colour[1]), bits(colour[2]), scalar(found.colourfulness), scalar(found.highest),
+      scalar(found.furthest_from_one));
   return found;
 }
 

@@ -7,6 +7,8 @@
 // Facts about half or float samples.
 namespace glow {
 
+/// Of a float plane.
+float largest_magnitude(const Plane& plane);
 bool is_black(const Plane& plane);
 bool is_black(const Colour& colour);
 

@@ -48,7 +48,8 @@ Matrix inverse(const Matrix& m) {
 Rgb white_xyz(const Primaries& p) { return {double{p[6]} / p[7], 1, (1.0 - p[6] - p[7]) / p[7]}; }
 
 Matrix to_xyz(const Primaries& p) {
-  const Matrix corners{{{p[0], p[2], p[4]}, {p[1], p[3], p[5]}, {1.0 - p[0] - p[1], 1.0 - p[2] - p[3], 1.0 - p[4] - p[5]}}};
+  const Matrix corners{
+      {{p[0], p[2], p[4]}, {p[1], p[3], p[5]}, {1.0 - p[0] - p[1], 1.0 - p[2] - p[3], 1.0 - p[4] - p[5]}}};
   return corners * diagonal(inverse(corners) * white_xyz(p));
 }
 
@@ -63,9 +64,7 @@ std::optional<double> gamma_in(std::string_view name) {
 
 }  // namespace
 
-ColourSpace ColourSpace::linear() const {
-  return is_linear() ? *this : ColourSpace{.primaries = primaries};
-}
+ColourSpace ColourSpace::linear() const { return is_linear() ? *this : ColourSpace{.primaries = primaries}; }
 
 ColourSpace srgb_space() { return {"sRGB", srgb_curve}; }
 

@@ -17,9 +17,11 @@ Box checked_window(std::string_view what, int64_t left, int64_t top, int64_t rig
     fail("{} is {}x{}, past the limit of {} pixels", what, width, height, limits::pixels);
   }
   if (std::max({-left, -top, right, bottom}) > limits::coordinate) {
-    fail("{} lies at {},{}, past the limit of {} pixels from the origin", what, left, top, limits::coordinate);
+    fail("{} lies at {},{}, past the limit of {} pixels from the origin", what, left, top,
+         limits::coordinate);
   }
-  return {{static_cast<int>(left), static_cast<int>(right + 1)}, {static_cast<int>(top), static_cast<int>(bottom + 1)}};
+  return {{static_cast<int>(left), static_cast<int>(right + 1)},
+          {static_cast<int>(top), static_cast<int>(bottom + 1)}};
 }
 
 void check_count(std::string_view file, int64_t count, int64_t limit, std::string_view things) {

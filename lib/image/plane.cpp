@@ -14,7 +14,8 @@ struct TypeFacts {
   std::string_view name;
   int bytes;
 };
-constexpr std::array<TypeFacts, 5> type_facts{{{"uint8", 1}, {"uint16", 2}, {"half", 2}, {"float", 4}, {"uint32", 4}}};
+constexpr std::array<TypeFacts, 5> type_facts{
+    {{"uint8", 1}, {"uint16", 2}, {"half", 2}, {"float", 4}, {"uint32", 4}}};
 
 }  // namespace
 

@@ -30,7 +30,9 @@ std::vector<Metadata> find_metadata(const Reader& reader) {
     for (const auto& [attribute, name] : text) {
       if (!attribute.starts_with("cryptomatte/") || !attribute.ends_with("/name")) continue;
       const std::string prefix = attribute.substr(0, attribute.rfind('/') + 1);
-      const auto value = [&](const char* key) { return text.contains(prefix + key) ? text.at(prefix + key) : ""; };
+      const auto value = [&](const char* key) {
+        return text.contains(prefix + key) ? text.at(prefix + key) : "";
+      };
       Cryptomatte cryptomatte{.name = name, .embedded = value("manifest")};
       if (cryptomatte.embedded.empty() && !value("manif_file").empty()) {
         cryptomatte.sidecar = std::filesystem::path(reader.path()).parent_path() / value("manif_file");
@@ -93,7 +95,8 @@ std::vector<Cryptomatte> find_cryptomattes(const Reader& reader, const Layers& l
     for (const Metadata& entry : metadata) {
       const std::string& name = entry.cryptomatte.name;
       if (cryptomatte.name != name && !cryptomatte.name.ends_with("." + name)) continue;
-      if (!cryptomatte.has_manifest()) cryptomatte = {cryptomatte.name, {}, entry.cryptomatte.embedded, entry.cryptomatte.sidecar};
+      if (!cryptomatte.has_manifest())
+        cryptomatte = {cryptomatte.name, {}, entry.cryptomatte.embedded, entry.cryptomatte.sidecar};
       described = true;
     }
     if (!described && lower(cryptomatte.name).find("crypto") == std::string::npos) continue;
@@ -105,7 +108,8 @@ std::vector<Cryptomatte> find_cryptomattes(const Reader& reader, const Layers& l
 
 Manifest read_manifest(const Reader& reader, const Cryptomatte& cryptomatte) {
   if (!cryptomatte.embedded.empty()) {
-    check_count(reader.path(), std::ssize(cryptomatte.embedded), largest_manifest, "bytes of Cryptomatte manifest");
+    check_count(reader.path(), std::ssize(cryptomatte.embedded), largest_manifest,
+                "bytes of Cryptomatte manifest");
     return parse_manifest(cryptomatte.embedded, reader.path());
   }
   if (cryptomatte.sidecar.empty()) return {};
@@ -127,7 +131,8 @@ std::vector<TextAttribute> embed_sidecars(const Reader& reader) {
     if (entry.cryptomatte.sidecar.empty()) continue;
     // Written anew from what was parsed, so that no other file's content can reach a header this way.
     nlohmann::json json = nlohmann::json::object();
-    for (const auto& [name, id] : read_manifest(reader, entry.cryptomatte)) json[name] = fmt::format("{:08x}", id);
+    for (const auto& [name, id] : read_manifest(reader, entry.cryptomatte))
+      json[name] = fmt::format("{:08x}", id);
     attributes.push_back({entry.part, entry.prefix + "manifest", json.dump()});
     attributes.push_back({entry.part, entry.prefix + "manif_file", ""});
   }

@@ -12,7 +12,7 @@ namespace glow {
 namespace {
 
 size_t regular_file_size(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) fail("{}: cannot open: {}", path, system_message());
   if (S_ISDIR(status.st_mode)) fail("{}: is a folder, not a file", path);
   if (!S_ISREG(status.st_mode)) fail("{}: is not a regular file", path);
@@ -47,7 +47,7 @@ std::string resolved_path(const std::string& path) {
 }
 
 std::string file_identity(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) return resolved_path(path);
   return fmt::format("{}:{}", status.st_dev, status.st_ino);
 }

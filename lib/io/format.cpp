@@ -51,14 +51,16 @@ const Format& output_format_for(std::string_view path) {
   if (const Format* format = format_for(path)) return *format;
   std::vector<std::string> extensions;
   for (const Format& format : formats()) extensions.emplace_back(split(format.extensions, ',')[0]);
-  fail_usage("{}: the extension names no format that can be written; use one of {}", path, list_names(extensions));
+  fail_usage("{}: the extension names no format that can be written; use one of {}", path,
+             list_names(extensions));
 }
 
 Compression parse_compression(std::string_view text) {
   const auto pieces = split(text, ':');
   Compression compression{lower(pieces[0])};
   if (pieces.size() > 1) compression.level = to_integer(pieces[1]);
-  if (pieces.size() != (compression.level ? 2U : 1U)) fail_usage("'{}' is not of the form NAME or NAME:LEVEL", text);
+  if (pieces.size() != (compression.level ? 2U : 1U))
+    fail_usage("'{}' is not of the form NAME or NAME:LEVEL", text);
   return compression;
 }
 

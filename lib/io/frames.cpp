@@ -21,13 +21,19 @@ struct Placeholder {
 
 /// At the start of `text`, or of length 0.
 Placeholder placeholder_at(std::string_view text) {
-  const auto end_of = [&](std::string_view letters, size_t from) { return std::min(text.find_first_not_of(letters, from), text.size()); };
-  const auto width_in = [&](size_t from, size_t to) { return to_integer(text.substr(from, to - from)).value_or(0); };
+  const auto end_of = [&](std::string_view letters, size_t from) {
+    return std::min(text.find_first_not_of(letters, from), text.size());
+  };
+  const auto width_in = [&](size_t from, size_t to) {
+    return to_integer(text.substr(from, to - from)).value_or(0);
+  };
   if (text.starts_with('#')) return {end_of("#", 0), static_cast<int>(end_of("#", 0))};
-  if (text.starts_with("$F") && end_of(digits, 2) <= 4) return {end_of(digits, 2), width_in(2, end_of(digits, 2))};
+  if (text.starts_with("$F") && end_of(digits, 2) <= 4)
+    return {end_of(digits, 2), width_in(2, end_of(digits, 2))};
   // Not "%20d", which is an escaped blank before a word.
   const size_t letter = end_of(digits, 1);
-  const bool is_printf = text.starts_with('%') && text.substr(letter).starts_with('d') && (letter <= 2 || (letter <= 4 && text[1] == '0'));
+  const bool is_printf = text.starts_with('%') && text.substr(letter).starts_with('d') &&
+                         (letter <= 2 || (letter <= 4 && text[1] == '0'));
   return is_printf ? Placeholder{letter + 1, width_in(1, letter)} : Placeholder{};
 }
 
@@ -48,9 +54,11 @@ void add_range(std::string_view text, std::vector<int>& frames) {
   const bool is_range = skip('-');
   const int64_t last = is_range ? number() : first;
   const int64_t step = is_range && skip('x') ? number() : 1;
-  if (!is_valid || at != end || step < 1) fail_usage("'{}' is not a frame, or a range such as 1001-1100 or 1001-1100x2", text);
+  if (!is_valid || at != end || step < 1)
+    fail_usage("'{}' is not a frame, or a range such as 1001-1100 or 1001-1100x2", text);
   if (last < first) fail_usage("the range '{}' runs backwards", text);
-  if (frames.size() + (last - first) / step >= most_frames) fail_usage("that is past the limit of {} frames", most_frames);
+  if (frames.size() + (last - first) / step >= most_frames)
+    fail_usage("that is past the limit of {} frames", most_frames);
   for (int64_t frame = first; frame <= last; frame += step) frames.push_back(static_cast<int>(frame));
 }
 
@@ -85,7 +93,8 @@ FramePattern FramePattern::literal(const std::string& path) {
 
 std::string FramePattern::path(int frame) const {
   std::string text = pieces_[0];
-  for (size_t i = 0; i < widths_.size(); ++i) text += fmt::format("{:0{}}{}", frame, widths_[i], pieces_[i + 1]);
+  for (size_t i = 0; i < widths_.size(); ++i)
+    text += fmt::format("{:0{}}{}", frame, widths_[i], pieces_[i + 1]);
   return text;
 }
 

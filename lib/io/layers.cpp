@@ -8,7 +8,8 @@
 namespace glow {
 namespace {
 
-// What renderers call their passes, in lower case and without blanks or underscores. The first found is taken.
+// What renderers call their passes, in lower case and without blanks or underscores. The first found is
+// taken.
 constexpr std::string_view beauty_roles = "rgba,rgb,beauty,combined,ci,c,finalimage,main,rgbcolor";
 constexpr std::string_view emission_roles =
     "emission,emit,selfillum,vrayselfillumination,selfillumination,emissive,blenderemission,combinedemission,"
@@ -22,7 +23,9 @@ std::pair<std::string, std::string> split_at_last_dot(const std::string& name) {
   return {name.substr(0, dot), name.substr(dot + 1)};
 }
 
-bool is_luminance(const std::string& channel_name) { return lower(split_at_last_dot(channel_name).second) == "y"; }
+bool is_luminance(const std::string& channel_name) {
+  return lower(split_at_last_dot(channel_name).second) == "y";
+}
 
 void assign_components(Layer& layer, const Part& part) {
   std::array<std::optional<size_t>, 4> found;
@@ -75,7 +78,9 @@ std::vector<Layer> layers_of(const Part& part, size_t index) {
   return layers;
 }
 
-bool has_role(std::string_view roles, std::string_view role) { return std::ranges::count(split(roles, ','), role) > 0; }
+bool has_role(std::string_view roles, std::string_view role) {
+  return std::ranges::count(split(roles, ','), role) > 0;
+}
 
 }  // namespace
 
@@ -123,7 +128,8 @@ Layers::Meaning Layers::meaning(const Layer& layer) const {
   return result;
 }
 
-const Layer* Layers::only(const Candidates& candidates, std::string_view what, std::string_view option) const {
+const Layer* Layers::only(const Candidates& candidates, std::string_view what,
+                          std::string_view option) const {
   if (candidates.size() < 2) return candidates.empty() ? nullptr : candidates[0];
   std::vector<std::string> names;
   for (const Layer* layer : candidates) {
@@ -142,7 +148,9 @@ const Layer* Layers::named(std::string_view name) const {
         where([&](const Layer& layer) { return part_name(layer) + "." + lower(layer.name) == wanted; }),
         where([&](const Layer& layer) { return part_name(layer) == wanted; }),
         where([&](const Layer& layer) { return lower(layer.name).ends_with("." + wanted); }),
-        where([&](const Layer& layer) { return layer.is_bare && has_role("rgba,rgb", wanted) && !layer.is_grey(); })}) {
+        where([&](const Layer& layer) {
+          return layer.is_bare && has_role("rgba,rgb", wanted) && !layer.is_grey();
+        })}) {
     if (!found.empty()) return only(found, fmt::format("'{}'", name), "its whole name");
   }
   return nullptr;
@@ -154,13 +162,18 @@ const Layer* Layers::main(std::string_view option) const {
   };
   const auto is_rgb = [&](const Layer& layer) { return is_picture(layer) && !layer.is_grey(); };
   const auto is_pass = [&](const Layer& layer) { return has_role(emission_roles, meaning(layer).role); };
-  const auto is_beauty = [&](const Layer& layer) { return is_rgb(layer) && has_role(beauty_roles, meaning(layer).role); };
+  const auto is_beauty = [&](const Layer& layer) {
+    return is_rgb(layer) && has_role(beauty_roles, meaning(layer).role);
+  };
   for (Candidates found :
-       {where([&](const Layer& layer) { return is_beauty(layer) && layer.is_bare && meaning(layer).group.empty(); }),
+       {where([&](const Layer& layer) {
+          return is_beauty(layer) && layer.is_bare && meaning(layer).group.empty();
+        }),
         // What Blender's compositor made is the finished picture.
         where([&](const Layer& layer) { return is_beauty(layer) && meaning(layer).group == "Composite"; }),
-        where(is_beauty),
-        where([&](const Layer& layer) { return is_rgb(layer) && layer.is_bare && layer.part == 0 && !is_pass(layer); }),
+        where(is_beauty), where([&](const Layer& layer) {
+          return is_rgb(layer) && layer.is_bare && layer.part == 0 && !is_pass(layer);
+        }),
         where([&](const Layer& layer) { return is_rgb(layer) && !is_pass(layer); }),
         where([&](const Layer& layer) { return is_picture(layer) && layer.is_bare && !is_pass(layer); }),
         where(is_rgb), where(is_picture)}) {
@@ -180,7 +193,8 @@ const Layer* Layers::pass(std::string_view roles, const Layer* beauty, std::stri
   for (const std::string_view role : split(roles, ',')) {
     const Candidates found = where([&](const Layer& layer) {
       const Meaning own = meaning(layer);
-      return layer.colour && own.role == role && (any_group || own.group.empty() || own.group == picture.group) &&
+      return layer.colour && own.role == role &&
+             (any_group || own.group.empty() || own.group == picture.group) &&
              (picture.view.empty() || own.view.empty() || own.view == picture.view);
     });
     if (!found.empty()) return only(found, what, option);
@@ -208,7 +222,8 @@ std::optional<ChannelAddress> Layers::channel(std::string_view name, const Layer
   for (const Layer& layer : layers_) {
     for (const size_t channel : layer.channels) {
       const std::string own = lower(parts[layer.part].channels[channel].name);
-      if (own == wanted || lower(parts[layer.part].name) + "." + own == wanted) return ChannelAddress{layer.part, channel};
+      if (own == wanted || lower(parts[layer.part].name) + "." + own == wanted)
+        return ChannelAddress{layer.part, channel};
     }
   }
   const Layer* layer = named(name);

@@ -47,7 +47,8 @@ class Layers {
   /// The emission pass that belongs with `beauty`, which may be null.
   const Layer* emission(const Layer* beauty) const;
   const Layer* object_index(const Layer* beauty) const;
-  /// By a channel's whole name, by its last letter in `preferred` (which may be null), or by a grey layer's name.
+  /// By a channel's whole name, by its last letter in `preferred` (which may be null), or by a grey layer's
+  /// name.
   std::optional<ChannelAddress> channel(std::string_view name, const Layer* preferred) const;
 
  private:
@@ -55,7 +56,8 @@ class Layers {
   template <class Predicate>
   Candidates where(const Predicate& predicate) const;
   const Layer* only(const Candidates& candidates, std::string_view what, std::string_view option) const;
-  const Layer* pass(std::string_view roles, const Layer* beauty, std::string_view what, std::string_view option) const;
+  const Layer* pass(std::string_view roles, const Layer* beauty, std::string_view what,
+                    std::string_view option) const;
 
   /// A name in pieces: "View.001.Emit.left" is the group "View.001", the role "emit" and the view "left".
   struct Meaning {

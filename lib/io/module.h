@@ -14,6 +14,11 @@ namespace glow {
 /// Gives new float planes. May be called from many threads.
 using ColourTransform = std::function<Colour(const Colour& floats)>;
 
+struct FlipError {
+  double mean = 0;
+  Plane map;
+};
+
 /// OpenImageIO and OpenColorIO.
 class FormatsModule {
  public:
@@ -23,7 +28,8 @@ class FormatsModule {
 
   virtual std::shared_ptr<const Reader> open(const std::string& path, int threads) const = 0;
   /// `sink` gets the whole file at the end.
-  virtual std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path, Sink sink) const = 0;
+  virtual std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path,
+                                         Sink sink) const = 0;
 
   /// A space of the OpenColorIO configuration, which is $OCIO or else a built-in one for ACES.
   virtual ColourSpace find_colour_space(const std::string& name) const = 0;
@@ -31,6 +37,9 @@ class FormatsModule {
   virtual ColourTransform ocio_transform(const ColourSpace& space, bool decode) const = 0;
   /// From `linear` to the default display.
   virtual ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const = 0;
+
+  /// The perceptual difference of two pictures, as finite floats in linear Rec. 709.
+  virtual FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) const = 0;
 
   /// Float coverage over `box` of one line of UTF-8 text, made small enough to fit.
   virtual Plane draw_text(const std::string& text, const Box& box) const = 0;

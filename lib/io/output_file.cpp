@@ -40,7 +40,7 @@ std::string temporary_name() {
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resolved_path(path_)) {
-  struct stat older {};
+  struct stat older{};
   const bool replaces = stat(target_.c_str(), &older) == 0;
   if (!replaces && errno != ENOENT) fail_with_errno();
   if (replaces && !S_ISREG(older.st_mode)) fail("{}: cannot write: it is not a regular file", path_);
@@ -79,7 +79,8 @@ void OutputFile::write_at(uint64_t offset, std::span<const std::byte> bytes) {
   if (flush_.valid() && flush_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   await_flush();
   flushed_to_ = offset;
-  flush_ = std::async(std::launch::async, [descriptor = descriptor_] { return fdatasync(descriptor) == 0 ? 0 : errno; });
+  flush_ = std::async(std::launch::async,
+                      [descriptor = descriptor_] { return fdatasync(descriptor) == 0 ? 0 : errno; });
 }
 
 void OutputFile::await_flush() {

@@ -53,7 +53,9 @@ class UprightReader final : public Reader {
   Strided upright_walk(const Plane& source) const {
     const ptrdiff_t size = size_of(source.type());
     Strided walk{source.row(source.box().y.begin).data(), size, size * source.stride()};
-    const auto is_one_of = [&](std::initializer_list<int> list) { return std::ranges::count(list, orientation_) > 0; };
+    const auto is_one_of = [&](std::initializer_list<int> list) {
+      return std::ranges::count(list, orientation_) > 0;
+    };
     if (is_one_of({2, 3, 7, 8})) {
       walk.first += (source.box().width() - 1) * walk.across;
       walk.across = -walk.across;

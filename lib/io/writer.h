@@ -22,7 +22,8 @@ struct WriteRequest {
   /// What is to be written. Only EXR has a data window other than the display window.
   Part part;
   Compression compression;
-  /// The file whose metadata is kept, as far as the format can; from EXR to EXR, its other parts too. May be null.
+  /// The file whose metadata is kept, as far as the format can; from EXR to EXR, its other parts too. May be
+  /// null.
   const Reader* origin = nullptr;
   /// The part there that `part` takes the place of.
   size_t origin_part = 0;

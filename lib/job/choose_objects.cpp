@@ -50,27 +50,32 @@ class Chooser {
   void add_groups(const Kind& kind, const std::vector<ObjectsInput::RankRefs>& ranks) {
     std::set<uint32_t> ids;
     for (const auto& [threshold, gains] : kind.gains) {
-      ObjectGroup& group = chosen_.groups.emplace_back(ObjectsInput{ranks, std::make_shared<IdTable>(gains)}, threshold);
+      ObjectGroup& group =
+          chosen_.groups.emplace_back(ObjectsInput{ranks, std::make_shared<IdTable>(gains)}, threshold);
       for (const auto& [id, gain] : gains) {
         group.is_grey = group.is_grey && gain[0] == gain[1] && gain[1] == gain[2];
         ids.insert(id);
       }
     }
-    if (!ids.empty()) chosen_.descriptions.push_back(fmt::format("{} of {}", ids.size(), kind.cryptomatte.name));
+    if (!ids.empty())
+      chosen_.descriptions.push_back(fmt::format("{} of {}", ids.size(), kind.cryptomatte.name));
   }
 
   /// Those of the first file that has any, objects first.
   std::vector<Kind> find_kinds() {
     std::vector<Kind> kinds;
     for (const InputFile* file : inputs_.files()) {
-      for (Cryptomatte& cryptomatte : find_cryptomattes(*file->reader, file->layers)) kinds.push_back({file, std::move(cryptomatte)});
+      for (Cryptomatte& cryptomatte : find_cryptomattes(*file->reader, file->layers))
+        kinds.push_back({file, std::move(cryptomatte)});
       if (!kinds.empty()) break;
     }
     if (kinds.empty()) {
       const InputFile& file = *inputs_.files()[0];
-      fail("{}: has no Cryptomatte for --crypto; its layers are {}", file.reader->path(), file.layers.names());
+      fail("{}: has no Cryptomatte for --crypto; its layers are {}", file.reader->path(),
+           file.layers.names());
     }
-    std::ranges::stable_partition(kinds, [](const Kind& kind) { return lower(kind.cryptomatte.name).ends_with("object"); });
+    std::ranges::stable_partition(
+        kinds, [](const Kind& kind) { return lower(kind.cryptomatte.name).ends_with("object"); });
     for (Kind& kind : kinds) {
       try {
         kind.manifest = read_manifest(*kind.file->reader, kind.cryptomatte);
@@ -85,8 +90,10 @@ class Chooser {
   static void check_ranks(const Kind& kind) {
     for (const auto& [ids, coverage] : kind.cryptomatte.ranks) {
       if (kind.file->reader->parts()[ids.part].channels[ids.channel].type == SampleType::half) {
-        fail("{}: the Cryptomatte {} is stored as half, which destroys its identifiers; save it as 32-bit float",
-             kind.file->reader->path(), kind.cryptomatte.name);
+        fail(
+            "{}: the Cryptomatte {} is stored as half, which destroys its identifiers; save it as 32-bit "
+            "float",
+            kind.file->reader->path(), kind.cryptomatte.name);
       }
     }
   }
@@ -117,8 +124,9 @@ class Chooser {
         const auto ids = listed_ids(kind, pattern_for(kind, term.name), literal);
         if (ids.empty()) continue;
         if (taken) {
-          chosen_.notes.push_back(fmt::format("'{0}' is taken from {1}; for its match in {2}, write '{2}:{0}'", term.name,
-                                              taken->cryptomatte.name, kind.cryptomatte.name));
+          chosen_.notes.push_back(
+              fmt::format("'{0}' is taken from {1}; for its match in {2}, write '{2}:{0}'", term.name,
+                          taken->cryptomatte.name, kind.cryptomatte.name));
           continue;
         }
         for (const uint32_t id : ids) kind.choose(id, term, frame_);
@@ -153,15 +161,20 @@ class Chooser {
       }
       for (const auto& [name, id] : kind.manifest) names.push_back(name);
     }
-    const bool has_manifest = std::ranges::any_of(kinds, [](const Kind& kind) { return kind.cryptomatte.has_manifest(); });
+    const bool has_manifest =
+        std::ranges::any_of(kinds, [](const Kind& kind) { return kind.cryptomatte.has_manifest(); });
     if (!has_manifest && pattern.find('*') != std::string::npos) {
-      fail("{}: its Cryptomatte has no manifest in its metadata, so '{}' matches nothing; give each name in full", path, pattern);
+      fail(
+          "{}: its Cryptomatte has no manifest in its metadata, so '{}' matches nothing; give each name in "
+          "full",
+          path, pattern);
     }
     if (look_.allow_unmatched) return;
     std::string stem = pattern;
     std::erase(stem, '*');
     fail("{}: '{}' matches no Cryptomatte name; {} (or use --allow-unmatched)", path, pattern,
-         has_manifest ? "the nearest are " + list_names(nearest_names(stem, names, 5)) : "there is no manifest to list them from");
+         has_manifest ? "the nearest are " + list_names(nearest_names(stem, names, 5))
+                      : "there is no manifest to list them from");
   }
 
   void choose_by_name() {
@@ -185,8 +198,8 @@ class Chooser {
   FileLayer find_index_pass() const {
     const std::string& name = look_.id_layer;
     for (const InputFile* file : inputs_.files()) {
-      const Layer* layer = name.empty() ? file->layers.object_index(inputs_.beauty_in(*file))
-                                        : file->layers.named(name);
+      const Layer* layer =
+          name.empty() ? file->layers.object_index(inputs_.beauty_in(*file)) : file->layers.named(name);
       if (layer && layer->colour) return {file, layer};
     }
     const InputFile& file = *inputs_.files()[0];
@@ -206,7 +219,8 @@ class Chooser {
     const bool is_integer = pass.type() == SampleType::uint32;
     const auto id_of = [&](const Term& term) {
       const int number = *to_integer(term.name);
-      return is_integer ? static_cast<uint32_t>(number) : std::bit_cast<uint32_t>(static_cast<float>(number) / unit);
+      return is_integer ? static_cast<uint32_t>(number)
+                        : std::bit_cast<uint32_t>(static_cast<float>(number) / unit);
     };
 
     Kind kind{pass.file, {pass.layer->name}};
@@ -215,14 +229,18 @@ class Chooser {
       kind.choose(id_of(term), term, frame_);
       wanted.insert(id_of(term));
     }
-    const IdsFound found = look_.allow_unmatched ? IdsFound{wanted} : find_ids({&channel, 1}, wanted, inputs_.geometry().frame, pool_);
+    const IdsFound found = look_.allow_unmatched
+                               ? IdsFound{wanted}
+                               : find_ids({&channel, 1}, wanted, inputs_.geometry().frame, pool_);
     for (const Term& term : look_.ids) {
       if (found.wanted.contains(id_of(term))) continue;
       std::vector<std::string> numbers;
       for (const uint32_t id : found.others) {
-        numbers.push_back(is_integer ? std::to_string(id) : fmt::format("{:g}", std::bit_cast<float>(id) * unit));
+        numbers.push_back(is_integer ? std::to_string(id)
+                                     : fmt::format("{:g}", std::bit_cast<float>(id) * unit));
       }
-      fail("{}: has no object with the index {}; others there are {} (or use --allow-unmatched)", pass.title(), term.name, list_names(numbers));
+      fail("{}: has no object with the index {}; others there are {} (or use --allow-unmatched)",
+           pass.title(), term.name, list_names(numbers));
     }
     add_groups(kind, {{channel}});
     chosen_.uses_mask = chosen_.uses_mask || pass.file == inputs_.mask();

@@ -15,7 +15,8 @@ namespace {
 ChannelRefs want_colour(Inputs& inputs, const FileLayer& from) {
   if (!from.layer->colour) fail("{}: has neither R, G and B nor one grey channel", from.title());
   ChannelRefs channels;
-  for (size_t c = 0; c < 3; ++c) channels[c] = inputs.want(*from.file, {from.layer->part, (*from.layer->colour)[c]});
+  for (size_t c = 0; c < 3; ++c)
+    channels[c] = inputs.want(*from.file, {from.layer->part, (*from.layer->colour)[c]});
   return channels;
 }
 
@@ -26,8 +27,10 @@ std::optional<ChannelRef> want_alpha(Inputs& inputs, const FileLayer& from) {
 
 ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look, bool premultiply) {
   const ChannelRefs channels = want_colour(inputs, from);
-  return {channels, std::make_shared<Recolour>(inputs.stored_space(from), from.type(), inputs.working_space(from, look)),
-          premultiply ? want_alpha(inputs, from) : std::nullopt};
+  return {
+      channels,
+      std::make_shared<Recolour>(inputs.stored_space(from), from.type(), inputs.working_space(from, look)),
+      premultiply ? want_alpha(inputs, from) : std::nullopt};
 }
 
 bool is_grey(const ChannelRefs& channels) { return channels[0] == channels[1]; }
@@ -37,7 +40,11 @@ ChannelRefs thrice(const ChannelRef& channel) { return {channel, channel, channe
 class Chooser {
  public:
   Chooser(Inputs& inputs, const Look& look, int frame, ThreadPool& pool)
-      : inputs_(inputs), beauty_(inputs.beauty()), look_(look), frame_(frame), pool_(pool),
+      : inputs_(inputs),
+        beauty_(inputs.beauty()),
+        look_(look),
+        frame_(frame),
+        pool_(pool),
         source_{.grade = look.before_matte, .knee = look.knee} {}
 
   Source choose(Report& report) {
@@ -49,10 +56,12 @@ class Chooser {
     }
     for (const Term& term : look_.speculars) add_specular(term);
     if (look_.blend != Blend::alpha_add) source_.alpha.reset();
-    if (look_.mask_range && !uses_weight_) report.warnings.emplace_back("--mask-range has no effect: there is no weight to remap");
+    if (look_.mask_range && !uses_weight_)
+      report.warnings.emplace_back("--mask-range has no effect: there is no weight to remap");
 
     report.reading = fmt::format("{}", fmt::join(readings_, "+"));
-    report.source = fmt::format("the source is {} (change with {})", fmt::join(descriptions_, ", plus "), option_);
+    report.source =
+        fmt::format("the source is {} (change with {})", fmt::join(descriptions_, ", plus "), option_);
     return std::move(source_);
   }
 
@@ -65,13 +74,18 @@ class Chooser {
 
   SourceTerm make_term(const ColourInput& colour, const Term& term) const {
     const Rgb gain = gain_of(term, frame_);
-    return {colour, {}, gain, term.threshold.value_or(look_.threshold.value_or(0)), is_grey(colour.channels) && is_grey(gain)};
+    return {colour,
+            {},
+            gain,
+            term.threshold.value_or(look_.threshold.value_or(0)),
+            is_grey(colour.channels) && is_grey(gain)};
   }
 
   static double usual_threshold(const FileLayer& layer) { return is_coded(layer.type()) ? 0.5 : 1; }
 
   bool is_straight(const FileLayer& layer) const {
-    return look_.mask_alpha == MaskAlpha::automatic ? layer.part().unassociated_alpha : look_.mask_alpha == MaskAlpha::straight;
+    return look_.mask_alpha == MaskAlpha::automatic ? layer.part().unassociated_alpha
+                                                    : look_.mask_alpha == MaskAlpha::straight;
   }
 
   FileLayer find_layer(const std::string& name, std::string_view option) const {
@@ -114,9 +128,12 @@ class Chooser {
     const std::string& unreadable = file->reader->parts()[0].unreadable;
     if (!layer && !unreadable.empty()) fail("{}: {}", file->reader->path(), unreadable);
     if (!layer) {
-      fail("{}: has no colour layer to be the mask; its layers are {}; use --crypto or --mask-channel", file->reader->path(), file->layers.names());
+      fail("{}: has no colour layer to be the mask; its layers are {}; use --crypto or --mask-channel",
+           file->reader->path(), file->layers.names());
     }
-    const auto is_this = [&](const Term& term) { return !names_a_file(term) && file->layers.named(term.name) == layer; };
+    const auto is_this = [&](const Term& term) {
+      return !names_a_file(term) && file->layers.named(term.name) == layer;
+    };
     return {file, std::ranges::any_of(look_.speculars, is_this) ? nullptr : layer};
   }
 
@@ -125,9 +142,11 @@ class Chooser {
     if (emission && emission != beauty_.layer) return add_mask({beauty_.file, emission}, {}, true);
 
     const auto alpha = want_alpha(inputs_, beauty_);
-    if (look_.glow_in_alpha && !alpha) fail("{}: has no alpha to be the glow map; give a MASK", beauty_.title());
+    if (look_.glow_in_alpha && !alpha)
+      fail("{}: has no alpha to be the glow map; give a MASK", beauty_.title());
     const bool is_just_rgba = alpha && beauty_.file->layers.all().size() == 1;
-    if (!look_.glow_in_alpha && (!is_just_rgba || is_opaque(*alpha, inputs_.geometry().frame, pool_))) return add_full_frame();
+    if (!look_.glow_in_alpha && (!is_just_rgba || is_opaque(*alpha, inputs_.geometry().frame, pool_)))
+      return add_full_frame();
 
     source_.is_in_alpha = true;
     add_weight({thrice(*alpha)}, {});
@@ -147,18 +166,24 @@ class Chooser {
     const Layer* preferred = has_one_layer ? file.layers.all().data() : inputs_.beauty_in(file);
     for (const InputFile* candidate : inputs_.files()) {
       // Only a layer's name falls back on the beauty: a letter that the mask lacks is a mistake.
-      if (candidate != &file && component_of(look_.mask_channel) && look_.mask_channel.find('.') == std::string::npos) break;
-      const auto address = candidate->layers.channel(look_.mask_channel, candidate == &file ? preferred : nullptr);
+      if (candidate != &file && component_of(look_.mask_channel) &&
+          look_.mask_channel.find('.') == std::string::npos)
+        break;
+      const auto address =
+          candidate->layers.channel(look_.mask_channel, candidate == &file ? preferred : nullptr);
       if (!address) continue;
       const ChannelRefs channels = thrice(inputs_.want(*candidate, *address));
-      const std::string title = fmt::format("the channel {} of {}", look_.mask_channel, candidate->reader->path());
+      const std::string title =
+          fmt::format("the channel {} of {}", look_.mask_channel, candidate->reader->path());
       if (look_.mask_as != MaskAs::light) return add_matte({channels}, {}, title);
       const SampleType type = candidate->reader->parts()[address->part].channels[address->channel].type;
       return add_light({channels, std::make_shared<Recolour>(ColourSpace{}, type, ColourSpace{})}, {}, title);
     }
     std::vector<std::string> names;
-    for (const Part& part : file.reader->parts()) std::ranges::transform(part.channels, std::back_inserter(names), &Channel::name);
-    fail("{}: has no channel '{}'; its channels are {}", file.reader->path(), look_.mask_channel, list_names(names));
+    for (const Part& part : file.reader->parts())
+      std::ranges::transform(part.channels, std::back_inserter(names), &Channel::name);
+    fail("{}: has no channel '{}'; its channels are {}", file.reader->path(), look_.mask_channel,
+         list_names(names));
   }
 
   /// `is_emission` for a layer that is known to be light, however grey or dim it is.
@@ -171,7 +196,8 @@ class Chooser {
     }
     bool is_light = look_.mask_as == MaskAs::light;
     if (look_.mask_as == MaskAs::automatic && !look_.mask_range) {
-      is_light = is_emission || (!mask.layer->is_grey() && !looks_like_a_matte(channels, inputs_.geometry().frame, pool_));
+      is_light = is_emission ||
+                 (!mask.layer->is_grey() && !looks_like_a_matte(channels, inputs_.geometry().frame, pool_));
       channels = thrice(channels[1]);
     }
     if (is_light) return add_light(colour_input(inputs_, mask, look_, is_straight(mask)), term, mask.title());
@@ -186,7 +212,8 @@ class Chooser {
   void add_matte(WeightInput weight, const Term& term, const std::string& title) {
     weight.is_coverage = look_.mask_as == MaskAs::coverage;
     add_weight(weight, term);
-    if (weight.is_coverage) return say("coverage", fmt::format("the beauty by the coverage in {}", title), "--mask-as");
+    if (weight.is_coverage)
+      return say("coverage", fmt::format("the beauty by the coverage in {}", title), "--mask-as");
     say("weight", fmt::format("the beauty times {}, as a matte", title), "--mask-as");
   }
 
@@ -194,18 +221,23 @@ class Chooser {
     if (!source_.alpha) source_.alpha = {thrice(weight.channels[1])};
     weight.range = look_.mask_range;
     uses_weight_ = true;
-    SourceTerm& added = source_.terms.emplace_back(make_term(beauty_colour(inputs_, look_, !source_.is_in_alpha), term));
+    SourceTerm& added =
+        source_.terms.emplace_back(make_term(beauty_colour(inputs_, look_, !source_.is_in_alpha), term));
     added.is_grey = added.is_grey && is_grey(weight.channels);
     added.matte = weight;
   }
 
-  /// Objects take the place of the lights so far, which they pick out of; with none they pick out of the beauty.
+  /// Objects take the place of the lights so far, which they pick out of; with none they pick out of the
+  /// beauty.
   void pick(const ChosenObjects& objects) {
-    const auto is_light = [](const SourceTerm& term) { return std::holds_alternative<std::monostate>(term.matte); };
+    const auto is_light = [](const SourceTerm& term) {
+      return std::holds_alternative<std::monostate>(term.matte);
+    };
     std::vector<SourceTerm> lights;
     std::ranges::copy_if(source_.terms, std::back_inserter(lights), is_light);
     std::erase_if(source_.terms, is_light);
-    const std::string names = objects.groups.empty() ? "no object" : fmt::format("{}", fmt::join(objects.descriptions, " and "));
+    const std::string names =
+        objects.groups.empty() ? "no object" : fmt::format("{}", fmt::join(objects.descriptions, " and "));
     if (lights.empty()) {
       lights.push_back(make_term(beauty_colour(inputs_, look_, true), {}));
       say("objects", fmt::format("the beauty, in {}", names), "--glow-layer");
@@ -253,7 +285,8 @@ class Chooser {
 }  // namespace
 
 ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply) {
-  return colour_input(inputs, inputs.beauty(), look, premultiply && inputs.beauty().part().unassociated_alpha);
+  return colour_input(inputs, inputs.beauty(), look,
+                      premultiply && inputs.beauty().part().unassociated_alpha);
 }
 
 Source choose_source(Inputs& inputs, const Look& look, int frame, ThreadPool& pool, Report& report) {

@@ -7,10 +7,12 @@
 
 namespace glow {
 
-/// Settles what glows, from the look, the inputs' layers and where need be their pixels, and says so in `report`.
+/// Settles what glows, from the look, the inputs' layers and where need be their pixels, and says so in
+/// `report`.
 Source choose_source(Inputs& inputs, const Look& look, int frame, ThreadPool& pool, Report& report);
 
-/// The beauty's colour in the working space. `premultiply` applies an alpha that the file stores unassociated.
+/// The beauty's colour in the working space. `premultiply` applies an alpha that the file stores
+/// unassociated.
 ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply);
 
 }  // namespace glow

@@ -12,14 +12,16 @@
 namespace glow {
 namespace {
 
-/// Tasks are numbered from 0, not by frame, and are no more than this: Slurm's default top array index is 1000.
+/// Tasks are numbered from 0, not by frame, and are no more than this: Slurm's default top array index is
+/// 1000.
 constexpr size_t most_chunks = 1000;
 
 std::vector<std::string> chunks_of(const FarmJob& job) {
   const std::span frames(job.frames);
   const size_t size = std::max<size_t>(job.frames_per_chunk, (frames.size() + most_chunks - 1) / most_chunks);
   std::vector<std::string> chunks;
-  for (size_t at = 0; at < frames.size(); at += size) chunks.push_back(frames_text(frames.subspan(at, std::min(size, frames.size() - at))));
+  for (size_t at = 0; at < frames.size(); at += size)
+    chunks.push_back(frames_text(frames.subspan(at, std::min(size, frames.size() - at))));
   return chunks;
 }
 
@@ -30,8 +32,8 @@ std::string commands(const FarmJob& job, std::string_view task) {
       "chunks=({})\n"
       "cd {}\n"
       "exec {} {} --threads={} --frames=\"${{chunks[{}]}}\" -- {}\n",
-      fmt::join(chunks_of(job), " "), shell_quoted(job.folder), shell_quoted(job.program), shell_words(job.options), job.cores,
-      task, shell_words(job.inputs));
+      fmt::join(chunks_of(job), " "), shell_quoted(job.folder), shell_quoted(job.program),
+      shell_words(job.options), job.cores, task, shell_words(job.inputs));
 }
 
 }  // namespace
@@ -51,14 +53,19 @@ std::string openjd_template(FarmJob job) {
   using Json = nlohmann::ordered_json;
   const auto is_progress = [](const std::string& option) { return option.starts_with("--progress="); };
   if (std::ranges::none_of(job.options, is_progress)) job.options.emplace_back("--progress=openjd");
-  const Json chunk{{"name", "Chunk"}, {"type", "INT"}, {"range", fmt::format("0-{}", chunks_of(job).size() - 1)}};
+  const Json chunk{
+      {"name", "Chunk"}, {"type", "INT"}, {"range", fmt::format("0-{}", chunks_of(job).size() - 1)}};
   const Json script{{"name", "Glow"}, {"type", "TEXT"}, {"data", commands(job, "$1")}};
   const Json run{{"command", "bash"}, {"args", Json::array({"{{Task.File.Glow}}", "{{Task.Param.Chunk}}"})}};
   const Json step{{"name", "Glow"},
                   {"parameterSpace", {{"taskParameterDefinitions", Json::array({chunk})}}},
                   {"script", {{"embeddedFiles", Json::array({script})}, {"actions", {{"onRun", run}}}}}};
   try {
-    return Json{{"specificationVersion", "jobtemplate-2023-09"}, {"name", "glowtool"}, {"steps", Json::array({step})}}.dump(2) + "\n";
+    return Json{{"specificationVersion", "jobtemplate-2023-09"},
+                {"name", "glowtool"},
+                {"steps", Json::array({step})}}
+               .dump(2) +
+           "\n";
   } catch (const Json::type_error&) {
     fail("a name is not UTF-8, which an Open Job Description template cannot hold");
   }

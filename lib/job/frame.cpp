@@ -13,7 +13,8 @@
 namespace glow {
 namespace {
 
-uint64_t memory_needed(const Inputs& inputs, const GlowPass& pass, const std::list<Output>& outputs, int rows_in_flight) {
+uint64_t memory_needed(const Inputs& inputs, const GlowPass& pass, const std::list<Output>& outputs,
+                       int rows_in_flight) {
   constexpr uint64_t working_bytes_a_pixel = 48;
   const Box& frame = pass.plan().frame;
   uint64_t bytes = inputs.memory_needed(rows_in_flight) + Engine::memory_needed(pass.plan()) +
@@ -22,7 +23,8 @@ uint64_t memory_needed(const Inputs& inputs, const GlowPass& pass, const std::li
   return bytes;
 }
 
-void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, ThreadPool& pool, Report& report, Stopwatch& clock) {
+void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, ThreadPool& pool,
+                  Report& report, Stopwatch& clock) {
   GlowPass pass(inputs, job.look, job.show, job.frame.value_or(0), pool, report);
   const Geometry& geometry = inputs.geometry();
   OutputRole role{OutputRole::Kind::result, geometry.frame, geometry.display, pass.source().is_in_alpha,
@@ -31,11 +33,13 @@ void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fi
   int block_rows = 1;
   for (OutputFile& file : files) {
     if (outputs.size() == job.outputs.size()) role.kind = OutputRole::Kind::glow;
-    block_rows = std::lcm(block_rows, outputs.emplace_back(file, role, job, inputs, pool.size(), report).writer().block_rows());
+    block_rows = std::lcm(
+        block_rows, outputs.emplace_back(file, role, job, inputs, pool.size(), report).writer().block_rows());
   }
   const int band_rows = pass.band_rows(block_rows);
   const auto bands = cut(geometry.frame.y, band_rows);
-  const MemoryClaim claim(job.beauty, memory_needed(inputs, pass, outputs, band_rows * std::min<int>(pool.size(), bands.size())));
+  const MemoryClaim claim(
+      job.beauty, memory_needed(inputs, pass, outputs, band_rows * std::min<int>(pool.size(), bands.size())));
   report.timings.emplace_back("open", clock.lap());
 
   pass.spread(report);
@@ -59,10 +63,12 @@ void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fi
   warn_of(counts, report);
   report.timings.emplace_back("composite", clock.lap());
 
-  pool.for_each(outputs.size(), [&](size_t i) { std::next(outputs.begin(), static_cast<ptrdiff_t>(i))->finish(); });
+  pool.for_each(outputs.size(),
+                [&](size_t i) { std::next(outputs.begin(), static_cast<ptrdiff_t>(i))->finish(); });
 }
 
-void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, ThreadPool& pool, Report& report) {
+void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, ThreadPool& pool,
+                 Report& report) {
   const Picture sheet{make_sheet(job, inputs, pool, report)};
   const Box& box = sheet.shown[0].box();
   for (OutputFile& file : files) {
@@ -70,7 +76,9 @@ void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fil
     const auto bands = cut(box.y, round_up(strip_rows, output.writer().block_rows()));
     pool.in_order(bands.size(), [&](size_t i) {
       Band band(bands[i]);
-      return output.encode({each_plane(sheet.shown, [&](const Plane& plane) { return plane.cropped({box.x, bands[i]}); })}, band);
+      return output.encode(
+          {each_plane(sheet.shown, [&](const Plane& plane) { return plane.cropped({box.x, bands[i]}); })},
+          band);
     });
     output.finish();
   }
@@ -81,7 +89,8 @@ void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fil
 Report run_frame(const FrameJob& job, ThreadPool& pool) {
   Stopwatch clock;
   check_options(job);
-  if (!job.frame && is_animated(job.look)) fail_usage("the look is animated, but {} has no frame number; give one with --frame", job.beauty);
+  if (!job.frame && is_animated(job.look))
+    fail_usage("the look is animated, but {} has no frame number; give one with --frame", job.beauty);
   check_collisions(job.files_read(), job.files_written());
   std::list<OutputFile> files;
   for (const std::string& path : job.files_written()) files.emplace_back(path);

@@ -30,13 +30,15 @@ void check_compression(const Compression& compression, const Formats& formats) {
     if (!codec || !compression.level) continue;
     if (codec->highest_level == 0) fail_usage("--compression: {} takes no level", codec->name);
     if (*compression.level < codec->lowest_level || *compression.level > codec->highest_level) {
-      fail_usage("--compression: the level of {} is from {} to {}", codec->name, codec->lowest_level, codec->highest_level);
+      fail_usage("--compression: the level of {} is from {} to {}", codec->name, codec->lowest_level,
+                 codec->highest_level);
     }
   }
   if (is_used) return;
   std::vector<std::string> names;
   for (const Codec& codec : formats[0]->codecs) names.emplace_back(codec.name);
-  fail_usage("--compression: {} has no '{}'; it has {}", formats[0]->name, compression.name, list_names(names));
+  fail_usage("--compression: {} has no '{}'; it has {}", formats[0]->name, compression.name,
+             list_names(names));
 }
 
 void check_sheet(const FrameJob& job) {
@@ -45,7 +47,8 @@ void check_sheet(const FrameJob& job) {
   size_t tiles = 1;
   for (const Wedge& wedge : job.wedges) tiles *= wedge.size();
   if (tiles > most_tiles) fail_usage("--wedge: {} pictures are past the limit of {}", tiles, most_tiles);
-  if (!job.wedges.empty() && job.show.kind == Show::Kind::buffers) fail_usage("--wedge cannot be used with --show buffers");
+  if (!job.wedges.empty() && job.show.kind == Show::Kind::buffers)
+    fail_usage("--wedge cannot be used with --show buffers");
   if (!job.glow_out.empty() || !job.add_layer.empty()) {
     fail_usage("--glow-out and --add-layer cannot be used with a contact sheet");
   }
@@ -72,7 +75,8 @@ std::vector<std::string> FrameJob::files_written() const {
 
 Show parse_show(std::string_view text) {
   constexpr std::string_view octave = "octave:";
-  if (lower(text).starts_with(octave)) return {Show::Kind::octave, parse_integer(text.substr(octave.size()), 1)};
+  if (lower(text).starts_with(octave))
+    return {Show::Kind::octave, parse_integer(text.substr(octave.size()), 1)};
   return {static_cast<Show::Kind>(parse_choice(text, "result|source|glow|octave:K|buffers"))};
 }
 
@@ -98,8 +102,10 @@ void check_options(const FrameJob& job) {
   if (job.makes_sheet()) check_sheet(job);
 
   const auto is_exr = [](const std::string& path) { return format_for(path)->is_exr(); };
-  if (!job.add_layer.empty() && std::ranges::none_of(job.outputs, is_exr)) fail_usage("--add-layer needs an EXR output");
-  if (!job.view.empty() && std::ranges::none_of(formats, [](const Format* format) { return format->holds(SampleType::uint8); })) {
+  if (!job.add_layer.empty() && std::ranges::none_of(job.outputs, is_exr))
+    fail_usage("--add-layer needs an EXR output");
+  if (!job.view.empty() &&
+      std::ranges::none_of(formats, [](const Format* format) { return format->holds(SampleType::uint8); })) {
     fail_usage("--view needs an output of integers, such as a PNG");
   }
   if (job.show.kind == Show::Kind::octave && job.wedges.empty() && job.show.octave > octave_count(job.look)) {

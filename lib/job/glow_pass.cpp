@@ -5,15 +5,18 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/machine.h"
 #include "job/choose_source.h"
 
 namespace glow {
 namespace {
 
-Plan plan_for(const Look& look, const Geometry& geometry, const Show& show, int frame, const Source& source) {
-  Plan plan = make_plan(look, geometry, frame, show.kind == Show::Kind::octave ? std::optional(show.octave - 1) : std::nullopt);
+Plan plan_for(const Look& look, const Inputs& inputs, const Show& show, int frame, const Source& source) {
+  Plan plan = make_plan(look, inputs.geometry(), frame,
+                        show.kind == Show::Kind::octave ? std::optional(show.octave - 1) : std::nullopt);
   // A mask with no alpha is opaque.
   if (plan.blend == Blend::alpha_add && !source.alpha) plan.blend = Blend::add;
+  require_memory(inputs.origin().path(), Engine::memory_needed(plan));
   return plan;
 }
 
@@ -30,23 +33,26 @@ NonFiniteCounts count_in(Band& band, Range rows, const std::set<ChannelRef>& cha
 
 }  // namespace
 
-GlowPass::GlowPass(Inputs& inputs, const Look& look, const Show& show, int frame, ThreadPool& pool, Report& report)
+GlowPass::GlowPass(Inputs& inputs, const Look& look, const Show& show, int frame, ThreadPool& pool,
+                   Report& report)
     : inputs_(inputs),
       pool_(pool),
       show_(show),
       source_(choose_source(inputs, look, frame, pool, report)),
       beauty_(beauty_colour(inputs, look, !source_.is_in_alpha)),
-      plan_(plan_for(look, inputs.geometry(), show, frame, source_)),
+      plan_(plan_for(look, inputs, show, frame, source_)),
       engine_(plan_) {
   const FileLayer& beauty = inputs.beauty();
   if (beauty.layer->alpha) alpha_ = inputs.want(*beauty.file, {beauty.layer->part, *beauty.layer->alpha});
 }
 
 int GlowPass::band_rows(int block_rows) const {
-  // A multiple of the engine's strips where it can be, so that how files are stored does not change the result.
+  // A multiple of the engine's strips where it can be, so that how files are stored does not change the
+  // result.
   constexpr int tallest_for_alignment = 256;
   const int aligned = std::lcm(block_rows, strip_rows);
-  return round_up(std::max(inputs_.block_rows(), strip_rows), aligned <= tallest_for_alignment ? aligned : block_rows);
+  return round_up(std::max(inputs_.block_rows(), strip_rows),
+                  aligned <= tallest_for_alignment ? aligned : block_rows);
 }
 
 void GlowPass::spread(Report& report) {
@@ -69,7 +75,8 @@ void GlowPass::spread(Report& report) {
   warn_of(counts, report);
   report.is_black = !engine_.has_light();
   if (report.is_black) {
-    report.warnings.push_back(fmt::format("{}: the source is all black, so nothing glows{}{}", inputs_.files()[0]->reader->path(),
+    report.warnings.push_back(fmt::format("{}: the source is all black, so nothing glows{}{}",
+                                          inputs_.files()[0]->reader->path(),
                                           source_.advice.empty() ? "" : "; ", source_.advice));
   }
 }
@@ -85,7 +92,8 @@ Picture GlowPass::picture(Band& band, bool with_glow) const {
   const auto framed = [&](const Plane& plane) { return plane.framed(box); };
   Picture picture;
   if (alpha_) picture.alpha = framed(band[*alpha_]);
-  if (with_glow || show_.kind == Show::Kind::glow || show_.kind == Show::Kind::octave) picture.glow = engine_.glow(rows);
+  if (with_glow || show_.kind == Show::Kind::glow || show_.kind == Show::Kind::octave)
+    picture.glow = engine_.glow(rows);
 
   if (show_.kind != Show::Kind::result && show_.kind != Show::Kind::buffers) {
     picture.before = grey(Plane::zeros(SampleType::float32, box));
@@ -96,7 +104,8 @@ Picture GlowPass::picture(Band& band, bool with_glow) const {
   picture.before = each_plane(beauty_.read_straight(band), framed);
   if (beauty_.alpha) {
     picture.straight = picture.before;
-    picture.before = each_plane(picture.straight, [&](const Plane& plane) { return times_alpha(plane, picture.alpha); });
+    picture.before =
+        each_plane(picture.straight, [&](const Plane& plane) { return times_alpha(plane, picture.alpha); });
   }
   SourceBand source{rows};
   if (plan_.blend == Blend::conserve) {
@@ -117,8 +126,9 @@ void add(NonFiniteCounts& total, const NonFiniteCounts& more) {
 
 void warn_of(const NonFiniteCounts& counts, Report& report) {
   for (const auto& [path, found] : counts) {
-    report.warnings.push_back(fmt::format("{}: {} NaN or infinite sample{}, the first at {},{}; these emit no light", path,
-                                          found.count, found.count == 1 ? "" : "s", found.x, found.y));
+    report.warnings.push_back(
+        fmt::format("{}: {} NaN or infinite sample{}, the first at {},{}; these emit no light", path,
+                    found.count, found.count == 1 ? "" : "s", found.x, found.y));
   }
 }
 

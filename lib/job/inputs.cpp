@@ -12,14 +12,17 @@ namespace {
 /// Where the source comes from the beauty's own part, up to this much of it is decoded once, not twice.
 constexpr uint64_t kept_bytes = uint64_t{48} << 20;
 
-/// A mask with no orientation of its own lies as the beauty is stored if it has that size, and else is upright.
+/// A mask with no orientation of its own lies as the beauty is stored if it has that size, and else is
+/// upright.
 int orientation_of_mask(const Part& mask, const Part& beauty) {
-  return mask.orientation == 1 && mask.display.same_size(beauty.display) ? beauty.orientation : mask.orientation;
+  return mask.orientation == 1 && mask.display.same_size(beauty.display) ? beauty.orientation
+                                                                         : mask.orientation;
 }
 
 bool keeps_orientation(const FrameJob& job) {
-  return !job.makes_sheet() &&
-         std::ranges::all_of(job.files_written(), [](const std::string& path) { return format_for(path)->holds_orientation; });
+  return !job.makes_sheet() && std::ranges::all_of(job.files_written(), [](const std::string& path) {
+    return format_for(path)->holds_orientation;
+  });
 }
 
 }  // namespace
@@ -54,11 +57,12 @@ void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const
 
   const Part& part = beauty_.part();
   const Box frame = hull(part.data, part.display);
-  checked_window(origin_->path() + ": the union of the data and display windows", frame.x.begin, frame.y.begin,
-                 frame.x.end - 1, frame.y.end - 1);
+  checked_window(origin_->path() + ": the union of the data and display windows", frame.x.begin,
+                 frame.y.begin, frame.x.end - 1, frame.y.end - 1);
   geometry_ = {frame, part.display, part.pixel_aspect, is_on_its_side(part.orientation),
                stored_space(beauty_).primaries.value_or(rec709_primaries)};
-  for (size_t channel = 0; channel < part.channels.size(); ++channel) want(*beauty_.file, {beauty_.layer->part, channel});
+  for (size_t channel = 0; channel < part.channels.size(); ++channel)
+    want(*beauty_.file, {beauty_.layer->part, channel});
   if (origin_->format().is_exr()) streams_.begin()->second.keep(kept_bytes);
 }
 
@@ -67,15 +71,18 @@ void Inputs::choose_beauty() {
   const std::string& path = file.reader->path();
   const std::string& name = job_.beauty_layer;
   beauty_ = {&file, name.empty() ? file.layers.main("--beauty-layer") : file.layers.named(name)};
-  if (!beauty_ && !name.empty()) fail("{}: has no layer '{}'; its layers are {}", path, name, file.layers.names());
+  if (!beauty_ && !name.empty())
+    fail("{}: has no layer '{}'; its layers are {}", path, name, file.layers.names());
   const std::string& unreadable = (beauty_ ? beauty_.part() : file.reader->parts()[0]).unreadable;
   if (!unreadable.empty()) fail("{}: {}", path, unreadable);
   if (!beauty_ || !beauty_.layer->colour) {
-    fail("{}: has no colour layer{}; its layers are {}", path, name.empty() ? "" : " of that name", file.layers.names());
+    fail("{}: has no colour layer{}; its layers are {}", path, name.empty() ? "" : " of that name",
+         file.layers.names());
   }
   for (const size_t channel : beauty_.layer->channels) {
     if (beauty_.part().channels[channel].type == SampleType::uint32) {
-      fail("{}: the layer {} holds identifiers, not colour; choose another with --beauty-layer", path, beauty_.layer->name);
+      fail("{}: the layer {} holds identifiers, not colour; choose another with --beauty-layer", path,
+           beauty_.layer->name);
     }
   }
 }
@@ -86,12 +93,16 @@ std::vector<const InputFile*> Inputs::files() const {
 }
 
 const InputFile& Inputs::open_another(const std::string& path) {
-  const auto known = std::ranges::find(files_, path, [](const InputFile& file) { return file.reader->path(); });
+  const auto known =
+      std::ranges::find(files_, path, [](const InputFile& file) { return file.reader->path(); });
   return known != files_.end() ? *known : files_.emplace_back(open_image(path, threads_));
 }
 
 ChannelRef Inputs::want(const InputFile& file, const ChannelAddress& address) {
-  Stream& stream = streams_.try_emplace({&file, address.part}, *file.reader, address.part, geometry_.display, job_.fit_mask).first->second;
+  Stream& stream =
+      streams_
+          .try_emplace({&file, address.part}, *file.reader, address.part, geometry_.display, job_.fit_mask)
+          .first->second;
   stream.want(address.channel);
   return {&stream, address.channel};
 }
@@ -118,7 +129,8 @@ uint64_t Inputs::memory_needed(int rows_in_flight) const {
   uint64_t bytes = 0;
   for (const InputFile& file : files_) bytes += file.reader->memory_needed();
   // As stored, as decompressed, and as planes.
-  for (const auto& [key, stream] : streams_) bytes += 3 * stream.row_bytes() * std::min(rows_in_flight, stream.part().data.height());
+  for (const auto& [key, stream] : streams_)
+    bytes += 3 * stream.row_bytes() * std::min(rows_in_flight, stream.part().data.height());
   return bytes;
 }
 
@@ -130,14 +142,18 @@ void Inputs::describe(Report& report) const {
   const Part& part = beauty_.part();
   const std::string& path = origin_->path();
   if (job_.beauty_layer.empty() && (origin_->parts().size() > 1 || !beauty_.layer->is_bare)) {
-    report.notes.push_back(fmt::format("the beauty is {}{} (change with --beauty-layer)", beauty_.title(),
-                                       origin_->parts().size() > 1 ? fmt::format(", in part {}", beauty_.layer->part) : ""));
+    report.notes.push_back(
+        fmt::format("the beauty is {}{} (change with --beauty-layer)", beauty_.title(),
+                    origin_->parts().size() > 1 ? fmt::format(", in part {}", beauty_.layer->part) : ""));
   }
   const bool is_guess = part.colour_space_assumed || origin_->format().plugin == "dpx";
   if (is_guess && !chosen_space_ && is_coded(beauty_.type())) {
-    report.notes.push_back(fmt::format("{}: its transfer curve is assumed to be {} (change with --colorspace)", path, part.colour_space.name));
+    report.notes.push_back(
+        fmt::format("{}: its transfer curve is assumed to be {} (change with --colorspace)", path,
+                    part.colour_space.name));
   }
-  if (!part.unread.empty()) report.warnings.push_back(fmt::format("{}: its {} are dropped", path, part.unread));
+  if (!part.unread.empty())
+    report.warnings.push_back(fmt::format("{}: its {} are dropped", path, part.unread));
 }
 
 }  // namespace glow

@@ -42,7 +42,9 @@ class Inputs {
 
   const FileLayer& beauty() const { return beauty_; }
   /// Null unless `file` is the beauty's.
-  const Layer* beauty_in(const InputFile& file) const { return &file == beauty_.file ? beauty_.layer : nullptr; }
+  const Layer* beauty_in(const InputFile& file) const {
+    return &file == beauty_.file ? beauty_.layer : nullptr;
+  }
   /// The beauty's file as it is stored, whose metadata outputs keep.
   const Reader& origin() const { return *origin_; }
   /// Null where there is none.

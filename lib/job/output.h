@@ -12,7 +12,8 @@ namespace glow {
 /// Turns bands of a picture into one file's channels, and writes them.
 class Output {
  public:
-  Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs, int threads, Report& report);
+  Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs, int threads,
+         Report& report);
 
   const Writer& writer() const { return *writer_; }
   bool needs_glow() const;

@@ -22,11 +22,19 @@ SampleType usual_type(const Format& format, const Part& beauty, SampleType own) 
 
 class Planner {
  public:
-  Planner(const std::string& path, const OutputRole& role, const FrameJob& job, const Inputs& inputs, Report& report)
-      : path_(path), role_(role), job_(job), inputs_(inputs), report_(report), beauty_(inputs.beauty()),
-        format_(output_format_for(path)), same_format_(&format_ == &inputs.origin().format()),
+  Planner(const std::string& path, const OutputRole& role, const FrameJob& job, const Inputs& inputs,
+          Report& report)
+      : path_(path),
+        role_(role),
+        job_(job),
+        inputs_(inputs),
+        report_(report),
+        beauty_(inputs.beauty()),
+        format_(output_format_for(path)),
+        same_format_(format_.plugin == inputs.origin().format().plugin),
         chosen_type_(job.type && format_.holds(*job.type) ? job.type : std::nullopt),
-        type_(chosen_type_.value_or(same_format_ ? beauty_.type() : usual_type(format_, beauty_.part(), beauty_.type()))) {}
+        type_(chosen_type_.value_or(same_format_ ? beauty_.type()
+                                                 : usual_type(format_, beauty_.part(), beauty_.type()))) {}
 
   OutputLayout plan() {
     Part& part = layout_.request.part;
@@ -39,7 +47,9 @@ class Planner {
     list_channels();
     choose_compression();
     if (role_.kind == OutputRole::Kind::result) keep_metadata();
-    if (format_.is_exr()) layout_.request.text.push_back({beauty_.layer->part, std::string(look_attribute), to_look_file(job_.look)});
+    if (format_.is_exr())
+      layout_.request.text.push_back(
+          {beauty_.layer->part, std::string(look_attribute), to_look_file(job_.look)});
     return std::move(layout_);
   }
 
@@ -63,7 +73,8 @@ class Planner {
     part.bits = 8 * size_of(type_);
     if (!chosen_type_ && same_format_) part.bits = beauty_.part().bits;
     if (!chosen_type_ && !from_codes && format_.plugin == "dpx") part.bits = 10;
-    layout_.dither = type_ == SampleType::uint8 && (beauty_.type() != SampleType::uint8 || !job_.view.empty());
+    layout_.dither =
+        type_ == SampleType::uint8 && (beauty_.type() != SampleType::uint8 || !job_.view.empty());
   }
 
   void add(std::string name, SampleType type, OutputLayout::Slot slot) {
@@ -91,7 +102,9 @@ class Planner {
     const std::vector<Channel>& own = beauty_.part().channels;
     const bool is_result = role_.kind == OutputRole::Kind::result;
     const bool is_copy = is_result && same_format_;
-    const auto name_of = [&](size_t channel, const std::string& usual) { return is_copy ? own[channel].name : usual; };
+    const auto name_of = [&](size_t channel, const std::string& usual) {
+      return is_copy ? own[channel].name : usual;
+    };
     const auto type_of = [&](size_t channel) { return is_copy && !chosen_type_ ? own[channel].type : type_; };
 
     const size_t first = (*layer.colour)[0];
@@ -100,18 +113,21 @@ class Planner {
     for (size_t c = 0; c < 3 && !stays_grey; ++c) {
       const std::string letter(1, "RGB"[c]);
       const std::string prefix = is_copy ? own[first].name.substr(0, own[first].name.rfind('.') + 1) : "";
-      add(layer.is_grey() ? prefix + letter : name_of((*layer.colour)[c], letter), type_of((*layer.colour)[c]), {From::colour, c});
+      add(layer.is_grey() ? prefix + letter : name_of((*layer.colour)[c], letter),
+          type_of((*layer.colour)[c]), {From::colour, c});
     }
     if (!is_result) return;
 
-    if (layer.is_grey() && !stays_grey) report_.notes.push_back(fmt::format("{}: is RGB, although the beauty is grey", path_));
-    if (layer.alpha && format_.alpha != Format::Alpha::none) add(name_of(*layer.alpha, "A"), type_of(*layer.alpha), {alpha_source()});
+    if (layer.is_grey() && !stays_grey)
+      report_.notes.push_back(fmt::format("{}: is RGB, although the beauty is grey", path_));
+    if (layer.alpha && format_.alpha != Format::Alpha::none)
+      add(name_of(*layer.alpha, "A"), type_of(*layer.alpha), {alpha_source()});
     for (size_t channel = 0; channel < own.size() && is_copy; ++channel) {
       if (std::ranges::count(*layer.colour, channel) > 0 || layer.alpha == channel) continue;
       add(own[channel].name, format_.is_exr() ? own[channel].type : type_, {From::beauty_channel, channel});
     }
     for (size_t c = 0; c < 3 && format_.is_exr() && !job_.add_layer.empty(); ++c) {
-      add(job_.add_layer + '.' + "RGB"[c], type_, {From::glow, c});
+      add(job_.add_layer + '.' + "RGB" [c], type_, { From::glow, c });
     }
     check_count(path_, std::ssize(layout_.slots), limits::channels, "channels");
   }
@@ -125,7 +141,8 @@ class Planner {
     const Codec* own = same_format_ ? format_.find_codec(beauty_.part().compression) : nullptr;
     compression.name = own && own->lossless ? own->name : format_.codecs[0].name;
     if (own && !own->lossless && format_.is_exr()) {
-      report_.notes.push_back(fmt::format("{}: is written as zip, because {} would lose more (change with --compression)", path_, own->name));
+      report_.notes.push_back(fmt::format(
+          "{}: is written as zip, because {} would lose more (change with --compression)", path_, own->name));
     }
   }
 
@@ -133,8 +150,10 @@ class Planner {
     const bool alters_floats = codec == "pxr24" || codec.starts_with("dwa");
     if (!alters_floats || role_.kind != OutputRole::Kind::result) return;
     for (const Cryptomatte& cryptomatte : find_cryptomattes(*beauty_.file->reader, beauty_.file->layers)) {
-      if (std::ranges::any_of(cryptomatte.ranks, [&](const auto& rank) { return rank.ids.part == beauty_.layer->part; })) {
-        fail("{}: the lossy {} would destroy the Cryptomatte {}; use zip or piz", path_, codec, cryptomatte.name);
+      if (std::ranges::any_of(cryptomatte.ranks,
+                              [&](const auto& rank) { return rank.ids.part == beauty_.layer->part; })) {
+        fail("{}: the lossy {} would destroy the Cryptomatte {}; use zip or piz", path_, codec,
+             cryptomatte.name);
       }
     }
   }
@@ -143,7 +162,9 @@ class Planner {
     const Reader& origin = inputs_.origin();
     layout_.request.origin = &origin;
     layout_.request.origin_part = beauty_.layer->part;
-    const auto folder = [](const std::string& file) { return resolved_path(std::filesystem::absolute(file).parent_path()); };
+    const auto folder = [](const std::string& file) {
+      return resolved_path(std::filesystem::absolute(file).parent_path());
+    };
     if (!format_.is_exr() || !same_format_ || folder(path_) == folder(origin.path())) return;
     try {
       layout_.request.text = embed_sidecars(origin);
@@ -167,7 +188,8 @@ class Planner {
 
 }  // namespace
 
-OutputLayout lay_out(const std::string& path, const OutputRole& role, const FrameJob& job, const Inputs& inputs, Report& report) {
+OutputLayout lay_out(const std::string& path, const OutputRole& role, const FrameJob& job,
+                     const Inputs& inputs, Report& report) {
   return Planner(path, role, job, inputs, report).plan();
 }
 

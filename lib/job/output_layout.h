@@ -47,6 +47,7 @@ struct OutputLayout {
 };
 
 /// Applies the rules for types, colour spaces, alpha and compression. Reads no pixels and writes nothing.
-OutputLayout lay_out(const std::string& path, const OutputRole& role, const FrameJob& job, const Inputs& inputs, Report& report);
+OutputLayout lay_out(const std::string& path, const OutputRole& role, const FrameJob& job,
+                     const Inputs& inputs, Report& report);
 
 }  // namespace glow

@@ -9,7 +9,8 @@
 namespace glow {
 namespace {
 
-bool any_band(const Stream& stream, const Box& frame, ThreadPool& pool, const std::function<bool(Band&)>& decides) {
+bool any_band(const Stream& stream, const Box& frame, ThreadPool& pool,
+              const std::function<bool(Band&)>& decides) {
   const std::vector<Range> bands = cut(frame.y, round_up(32, stream.part().block_rows));
   // From the middle outwards, because the top of a frame is so often empty.
   const size_t middle = bands.size() / 2;
@@ -39,11 +40,13 @@ bool is_opaque(const ChannelRef& alpha, const Box& frame, ThreadPool& pool) {
   constexpr float rounding = 0.002F;
   return !any_band(*alpha.stream, frame, pool, [&](Band& band) {
     const Plane& plane = band[alpha];
-    return extremes_of(grey(plane.type() == SampleType::half ? plane : to_float(plane))).furthest_from_one > rounding;
+    return extremes_of(grey(plane.type() == SampleType::half ? plane : to_float(plane))).furthest_from_one >
+           rounding;
   });
 }
 
-IdsFound find_ids(std::span<const ChannelRef> channels, const std::set<uint32_t>& wanted, const Box& frame, ThreadPool& pool) {
+IdsFound find_ids(std::span<const ChannelRef> channels, const std::set<uint32_t>& wanted, const Box& frame,
+                  ThreadPool& pool) {
   constexpr size_t most_others = 40;
   IdsFound found;
   std::mutex mutex;

@@ -23,6 +23,7 @@ struct IdsFound {
 };
 
 /// Which of `wanted` are in any of `channels`, as id_bits() has them.
-IdsFound find_ids(std::span<const ChannelRef> channels, const std::set<uint32_t>& wanted, const Box& frame, ThreadPool& pool);
+IdsFound find_ids(std::span<const ChannelRef> channels, const std::set<uint32_t>& wanted, const Box& frame,
+                  ThreadPool& pool);
 
 }  // namespace glow

@@ -29,7 +29,8 @@ Recolour::Recolour(const ColourSpace& from, SampleType type, const ColourSpace& 
 Colour Recolour::operator()(const Colour& colour) const {
   Colour result = each_plane(colour, decode_);
   if (ocio_decode_) result = ocio_decode_(to_float(result));
-  result = each_plane(transformed(result, primaries_), [&](const Plane& plane) { return encoded(plane, encode_); });
+  result = each_plane(transformed(result, primaries_),
+                      [&](const Plane& plane) { return encoded(plane, encode_); });
   return ocio_encode_ ? ocio_encode_(to_float(result)) : result;
 }
 

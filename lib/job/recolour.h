@@ -7,7 +7,8 @@
 
 namespace glow {
 
-/// Takes colour of one type from one space to another. Primaries are converted only where both spaces name them.
+/// Takes colour of one type from one space to another. Primaries are converted only where both spaces name
+/// them.
 class Recolour {
  public:
   /// With a `view`, that takes the place of `to`.

@@ -32,7 +32,8 @@ std::vector<int> gaps_in(const std::vector<int>& frames) {
   for (size_t i = 1; i < frames.size(); ++i) step = std::gcd(step, int64_t{frames[i]} - frames[i - 1]);
   std::vector<int> gaps;
   for (size_t i = 1; i < frames.size(); ++i) {
-    for (int64_t frame = frames[i - 1] + step; frame < frames[i] && gaps.size() < most_frames; frame += step) {
+    for (int64_t frame = frames[i - 1] + step; frame < frames[i] && gaps.size() < most_frames;
+         frame += step) {
       gaps.push_back(static_cast<int>(frame));
     }
   }
@@ -56,12 +57,14 @@ FrameResult run_one(FrameResult result, bool skip_existing, ThreadPool& pool) {
   return result;
 }
 
-/// One frame to a thread wastes nothing on waiting. Threads with no frame of their own help with the others' bands.
+/// One frame to a thread wastes nothing on waiting. Threads with no frame of their own help with the others'
+/// bands.
 size_t frames_at_once(const Sequence& sequence, const ThreadPool& pool) {
   constexpr uint64_t reserved_descriptors = 16;
   const FrameJob job = sequence.job(0);
   const uint64_t descriptors = job.files_read().size() + job.files_written().size() + 1;
-  const uint64_t affordable = (std::max(usable_descriptors(), reserved_descriptors) - reserved_descriptors) / descriptors;
+  const uint64_t affordable =
+      (std::max(usable_descriptors(), reserved_descriptors) - reserved_descriptors) / descriptors;
   return std::clamp<size_t>(affordable, 1, std::min<size_t>(pool.size(), sequence.size()));
 }
 
@@ -82,17 +85,22 @@ Sequence::Sequence(FrameJob job, std::vector<int> frames, Shard shard)
   for (const std::string* name : names_in(job_)) {
     if (patterns_.size() < input_count_) {
       patterns_.push_back(FramePattern::of_input(*name));
-      has_literal_input = has_literal_input || patterns_.back().has_number() != FramePattern(*name).has_number();
+      has_literal_input =
+          has_literal_input || patterns_.back().has_number() != FramePattern(*name).has_number();
     } else {
-      patterns_.push_back(has_literal_input && frames_.empty() ? FramePattern::literal(*name) : FramePattern(*name));
+      patterns_.push_back(has_literal_input && frames_.empty() ? FramePattern::literal(*name)
+                                                               : FramePattern(*name));
     }
   }
   if (frames_.empty()) find_frames();
   check_names();
 
-  const auto boundary = [&](size_t count, int64_t part) { return static_cast<ptrdiff_t>((count * part + shard.count - 1) / shard.count); };
+  const auto boundary = [&](size_t count, int64_t part) {
+    return static_cast<ptrdiff_t>((count * part + shard.count - 1) / shard.count);
+  };
   still_count_ = boundary(1, shard.index) - boundary(1, shard.index - 1);
-  frames_ = {frames_.begin() + boundary(frames_.size(), shard.index - 1), frames_.begin() + boundary(frames_.size(), shard.index)};
+  frames_ = {frames_.begin() + boundary(frames_.size(), shard.index - 1),
+             frames_.begin() + boundary(frames_.size(), shard.index)};
 }
 
 void Sequence::find_frames() {
@@ -104,10 +112,12 @@ void Sequence::find_frames() {
     frames_ = {*job_.frame};
     return;
   }
-  if (first >= input_count_) fail_usage("{}: has a place for a frame number, but no input has; give --frames", name);
+  if (first >= input_count_)
+    fail_usage("{}: has a place for a frame number, but no input has; give --frames", name);
   frames_ = patterns_[first].frames_on_disk();
   if (frames_.empty()) fail("{}: no frames of that name are on disk", name);
-  if (frames_.size() > most_frames) fail("{}: {} frames are past the limit of {}", name, frames_.size(), most_frames);
+  if (frames_.size() > most_frames)
+    fail("{}: {} frames are past the limit of {}", name, frames_.size(), most_frames);
   gaps_ = gaps_in(frames_);
 }
 
@@ -144,7 +154,8 @@ bool is_done(const FrameJob& job) {
   });
 }
 
-void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool, const std::function<void(FrameResult)>& on_result) {
+void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool,
+                  const std::function<void(FrameResult)>& on_result) {
   if (sequence.size() == 0) return;
   std::atomic<size_t> next = 0;
   std::mutex mutex;

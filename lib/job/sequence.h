@@ -64,6 +64,7 @@ bool is_done(const FrameJob& job);
 
 /// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
 /// one at a time. Only a usage Error stops the run.
-void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool, const std::function<void(FrameResult)>& on_result);
+void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool,
+                  const std::function<void(FrameResult)>& on_result);
 
 }  // namespace glow

@@ -18,17 +18,20 @@ class Sheet {
   Sheet(const Box& display, int tiles, int columns) : columns_(columns) {
     // As large as fits a 4K screen, but never enlarged, and wide enough for a label.
     const double scale = std::min({1.0, 3840.0 / columns / display.width(), 1080.0 / display.height()});
-    picture_ = {{0, std::max(1, static_cast<int>(display.width() * scale))}, {0, std::max(1, static_cast<int>(display.height() * scale))}};
+    picture_ = {{0, std::max(1, static_cast<int>(display.width() * scale))},
+                {0, std::max(1, static_cast<int>(display.height() * scale))}};
     label_height_ = std::clamp(picture_.width() / 22, 20, 44);
     cell_width_ = std::max(picture_.width(), 200) + gap;
     cell_height_ = picture_.height() + label_height_ + gap;
-    const Box box{{0, columns * cell_width_ + gap}, {0, round_up(tiles, columns) / columns * cell_height_ + gap}};
+    const Box box{{0, columns * cell_width_ + gap},
+                  {0, round_up(tiles, columns) / columns * cell_height_ + gap}};
     require_memory("the contact sheet", 3 * sizeof(float) * box.area());
     for (Plane& plane : colour_) plane = Plane::filled(0.02F, box);
   }
 
   /// Adds `window` of the image that `rows` gives in bands.
-  void add(const std::string& label, const Box& window, ThreadPool& pool, const std::function<Colour(Range)>& rows) {
+  void add(const std::string& label, const Box& window, ThreadPool& pool,
+           const std::function<Colour(Range)>& rows) {
     const int left = gap + count_ % columns_ * cell_width_;
     const int top = gap + count_ / columns_ * cell_height_;
     ++count_;
@@ -36,10 +39,12 @@ class Sheet {
     const std::vector<Step> steps = resize(window, place);
     const auto bands = cut(place.y, std::max(1, 2 * strip_rows * place.height() / window.height()));
     pool.for_each(bands.size(), [&](size_t i) {
-      const Colour small = filtered(rows(overlap(window.y, rows_needed(steps, bands[i]))), window, steps, {place.x, bands[i]});
+      const Colour small =
+          filtered(rows(overlap(window.y, rows_needed(steps, bands[i]))), window, steps, {place.x, bands[i]});
       for (size_t c = 0; c < 3; ++c) colour_[c].paste(small[c]);
     });
-    const Plane text = formats_module().draw_text(label, {{left, left + cell_width_ - gap}, {place.y.end, place.y.end + label_height_}});
+    const Plane text = formats_module().draw_text(
+        label, {{left, left + cell_width_ - gap}, {place.y.end, place.y.end + label_height_}});
     for (const Plane& plane : colour_) plane.paste(text);
   }
 
@@ -121,17 +126,21 @@ Colour wedge_sheet(const FrameJob& job, Inputs& inputs, ThreadPool& pool, Report
 
   const Box& display = inputs.geometry().display;
   const auto count = static_cast<int>(tiles.size());
-  Sheet sheet(display, count, job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(count));
+  Sheet sheet(display, count,
+              job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(count));
   const ColourSpace sheet_space = inputs.working_space(inputs.beauty(), job.look);
   for (size_t i = 0; i < tiles.size(); ++i) {
     std::string label;
-    for (const Setting& setting : tiles[i]) label += fmt::format("{} = {}    ", setting.field->name, setting.text);
+    for (const Setting& setting : tiles[i])
+      label += fmt::format("{} = {}    ", setting.field->name, setting.text);
     Report unread;
     Report& heard = i == 0 ? report : unread;
     GlowPass pass(inputs, looks[i], job.show, job.frame.value_or(0), pool, heard);
     pass.spread(heard);
-    const Recolour recolour(inputs.working_space(inputs.beauty(), looks[i]), SampleType::float32, sheet_space);
-    sheet.add(label, display, pool, [&](Range rows) { return recolour(rows_of(pass, &Picture::shown)(rows)); });
+    const Recolour recolour(inputs.working_space(inputs.beauty(), looks[i]), SampleType::float32,
+                            sheet_space);
+    sheet.add(label, display, pool,
+              [&](Range rows) { return recolour(rows_of(pass, &Picture::shown)(rows)); });
   }
   return sheet.colour();
 }

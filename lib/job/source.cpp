@@ -8,7 +8,9 @@
 namespace glow {
 namespace {
 
-bool is_one_channel(const ChannelRefs& channels) { return channels[0] == channels[1] && channels[1] == channels[2]; }
+bool is_one_channel(const ChannelRefs& channels) {
+  return channels[0] == channels[1] && channels[1] == channels[2];
+}
 
 bool uses_coverage(const SourceTerm& term) {
   if (const auto* weight = std::get_if<WeightInput>(&term.matte)) return weight->is_coverage;
@@ -42,9 +44,11 @@ std::optional<Emitter> read_term(const SourceTerm& term, const Source& source, B
   if (overlap(around.y, rows).empty()) return std::nullopt;
   Emitter objects{.gain = std::exchange(emitter.gain, {1, 1, 1})};
   const bool is_shaped = term.threshold > 0 || !source.grade.is_identity();
-  objects.colour = objects_alone(is_shaped ? emitted(emitter) : emitter.colour, selection.matte.framed(around), rows);
+  objects.colour =
+      objects_alone(is_shaped ? emitted(emitter) : emitter.colour, selection.matte.framed(around), rows);
   if (std::holds_alternative<ObjectsInput>(term.matte)) {
-    objects.weight = each_plane(selection.gains, [&](const Plane& gain) { return over_alpha(gain, selection.matte); });
+    objects.weight =
+        each_plane(selection.gains, [&](const Plane& gain) { return over_alpha(gain, selection.matte); });
   }
   return objects;
 }
@@ -59,7 +63,8 @@ Colour ColourInput::read_straight(Band& band) const {
 
 Colour ColourInput::read(Band& band) const {
   Colour colour = read_straight(band);
-  if (alpha) colour = each_plane(colour, [&](const Plane& plane) { return times_alpha(plane, band[*alpha]); });
+  if (alpha)
+    colour = each_plane(colour, [&](const Plane& plane) { return times_alpha(plane, band[*alpha]); });
   return channels[0].stream->place(colour, band.rows());
 }
 
@@ -67,7 +72,8 @@ Colour WeightInput::read(Band& band) const {
   const auto weigh = [&](size_t c) {
     return to_weight(alpha ? times_alpha(band[channels[c]], band[*alpha]) : band[channels[c]], range);
   };
-  return channels[0].stream->place(is_one_channel(channels) ? grey(weigh(0)) : Colour{weigh(0), weigh(1), weigh(2)}, band.rows());
+  return channels[0].stream->place(
+      is_one_channel(channels) ? grey(weigh(0)) : Colour{weigh(0), weigh(1), weigh(2)}, band.rows());
 }
 
 Selection ObjectsInput::read(Band& band) const {

@@ -37,7 +37,8 @@ void Stream::keep(uint64_t bytes) {
 std::vector<Plane> Stream::decode(Range rows) const {
   const std::vector<size_t> channels(wanted_.begin(), wanted_.end());
   std::vector<Plane> planes(part().channels.size());
-  for (size_t i = 0; Plane& plane : reader_.read(index_, channels, rows)) planes[channels[i++]] = std::move(plane);
+  for (size_t i = 0; Plane& plane : reader_.read(index_, channels, rows))
+    planes[channels[i++]] = std::move(plane);
   return planes;
 }
 
@@ -85,7 +86,9 @@ Colour Stream::place(const Colour& colour, Range rows) const {
 
 Range Stream::own_rows(Range rows) const {
   const Range own = part().display.y;
-  const auto convert = [&](int y) { return own.begin + static_cast<int>(int64_t{y - display_.y.begin} * own.size() / display_.height()); };
+  const auto convert = [&](int y) {
+    return own.begin + static_cast<int>(int64_t{y - display_.y.begin} * own.size() / display_.height());
+  };
   return {convert(rows.begin), convert(rows.end)};
 }
 

@@ -54,7 +54,8 @@ Field::Access name() {
 }
 
 Field::Access flag(bool Look::* member) {
-  return {Kind::flag, [=](Look& look, std::string_view text) { look.*member = parse_choice(text, "false|true"); },
+  return {Kind::flag,
+          [=](Look& look, std::string_view text) { look.*member = parse_choice(text, "false|true"); },
           [=](const Look& look) { return look.*member ? "true" : ""; }};
 }
 
@@ -67,10 +68,16 @@ Field::Access terms(std::vector<Term> Look::* member) {
 template <class Enum>
 Field choice(std::string_view group, std::string_view name, std::string_view choices, Enum Look::* member,
              std::string_view help) {
-  return {group, name, choices,
+  return {group,
+          name,
+          choices,
           {Kind::name,
-           [=](Look& look, std::string_view text) { look.*member = static_cast<Enum>(parse_choice(text, choices)); },
-           [=](const Look& look) { return std::string(split(choices, '|').at(static_cast<size_t>(look.*member))); }},
+           [=](Look& look, std::string_view text) {
+             look.*member = static_cast<Enum>(parse_choice(text, choices));
+           },
+           [=](const Look& look) {
+             return std::string(split(choices, '|').at(static_cast<size_t>(look.*member)));
+           }},
           help};
 }
 
@@ -224,15 +231,17 @@ Look with_settings(Look look, std::span<const Setting> settings) {
       with_context(setting.origin, [&] { access.set(look, setting.text); });
     }
   }
-  for (const Setting& setting : settings) with_context(setting.origin, [&] { check_agreement(look, setting); });
+  for (const Setting& setting : settings)
+    with_context(setting.origin, [&] { check_agreement(look, setting); });
   if (!look.weights.empty()) look.octaves = static_cast<int>(look.weights.size());
   return look;
 }
 
 bool is_animated(const Look& look) {
   const auto has_animated_gain = [&](const Field& field) {
-    return field.access.terms &&
-           std::ranges::any_of(look.*field.access.terms, [](const Term& term) { return !term.gain.is_constant(); });
+    return field.access.terms && std::ranges::any_of(look.*field.access.terms, [](const Term& term) {
+             return !term.gain.is_constant();
+           });
   };
   return !look.strength.is_constant() || std::ranges::any_of(look_fields(), has_animated_gain);
 }

@@ -53,7 +53,8 @@ int parse_integer(std::string_view text, int lowest, int highest) {
 
 std::vector<double> parse_numbers(std::string_view text, double lowest, double highest, size_t most) {
   std::vector<double> numbers;
-  for (const std::string_view piece : split(text, ',')) numbers.push_back(parse_number(piece, lowest, highest));
+  for (const std::string_view piece : split(text, ','))
+    numbers.push_back(parse_number(piece, lowest, highest));
   if (numbers.size() > most) fail_usage("{} numbers are past the limit of {}", numbers.size(), most);
   return numbers;
 }
@@ -63,7 +64,8 @@ size_t parse_choice(std::string_view text, std::string_view choices) {
   const std::vector<std::string> names(pieces.begin(), pieces.end());
   const auto found = std::ranges::find(names, lower(trim(text)));
   if (found == names.end()) {
-    fail_usage("'{}' is not one of {}; did you mean '{}'?", text, list_names(names), nearest_names(text, names, 1)[0]);
+    fail_usage("'{}' is not one of {}; did you mean '{}'?", text, list_names(names),
+               nearest_names(text, names, 1)[0]);
   }
   return found - names.begin();
 }
@@ -90,7 +92,8 @@ Resolution parse_resolution(std::string_view text) {
 
 Interval parse_interval(std::string_view text) {
   const auto ends = parse_numbers(text, -largest_gain, largest_gain, 2);
-  if (ends.size() != 2 || ends[1] - ends[0] < 1e-9) fail_usage("'{}' is not of the form LO,HI with LO below HI", text);
+  if (ends.size() != 2 || ends[1] - ends[0] < 1e-9)
+    fail_usage("'{}' is not of the form LO,HI with LO below HI", text);
   return {ends[0], ends[1]};
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr int binomial_taps = static_cast<int>(binomial.size());
 
 /// A narrower blur would not hide a level's grid.
-constexpr double narrowest_sigma = 1.25;
+constexpr double narrowest_sigma = 1.45;
 
 int floor_half(int value) { return value >> 1; }
 
@@ -44,7 +44,8 @@ struct Samples {
   std::vector<double> weights;
 
   Samples(const Remainder& gaussian, double centre, double radius, double sum)
-      : offsets{static_cast<int>(std::ceil(centre - radius)), static_cast<int>(std::floor(centre + radius)) + 1} {
+      : offsets{static_cast<int>(std::ceil(centre - radius)),
+                static_cast<int>(std::floor(centre + radius)) + 1} {
     double total = 0;
     for (int offset = offsets.begin; offset < offsets.end; ++offset) {
       total += weights.emplace_back(gaussian(offset - centre));
@@ -90,7 +91,8 @@ int Axis::level_for(double sigma) const {
 Step Axis::halve(int level) const {
   const bool repeats_edge = edge_ == Edge::clamp;
   const Range fine = pixels(level);
-  if (direction_ == Direction::x) return {Step::Kind::halve, {pixels(level + 1)}, origin_of(level), repeats_edge};
+  if (direction_ == Direction::x)
+    return {Step::Kind::halve, {pixels(level + 1)}, origin_of(level), repeats_edge};
   return {Step::Kind::vertical, make_bank(pixels(level + 1), BankLayout::tight, [&](int output, auto& taps) {
             for (int t = 0; t < binomial_taps; ++t) {
               const int input = origin_of(level) + 2 * output - binomial_lead + t;

@@ -9,7 +9,8 @@ namespace glow {
 constexpr std::array<float, 6> binomial{1 / 32.F, 5 / 32.F, 10 / 32.F, 10 / 32.F, 5 / 32.F, 1 / 32.F};
 constexpr int binomial_lead = 2;
 
-/// Rows of working images and of filter banks are padded to a multiple of this, so that kernels have no tails.
+/// Rows of working images and of filter banks are padded to a multiple of this, so that kernels have no
+/// tails.
 constexpr int row_padding = 64;
 
 /// From one padded row of floats to the next: an odd number of cache lines, so that the rows under a filter

@@ -37,7 +37,8 @@ FilterBank make_bank(Range outputs, BankLayout layout, const TapSource& source) 
   for (int output = outputs.begin; output < outputs.end; ++output) {
     source(output, taps);
     Range inputs = nothing_yet;
-    for (size_t i = starts.back(); i < taps.size(); ++i) inputs = hull(inputs, {taps[i].input, taps[i].input + 1});
+    for (size_t i = starts.back(); i < taps.size(); ++i)
+      inputs = hull(inputs, {taps[i].input, taps[i].input + 1});
     if (inputs.empty()) inputs = {output, output + 1};
     starts.push_back(taps.size());
     bank.first.push_back(inputs.begin);

@@ -20,7 +20,8 @@ std::vector<double> octave_weights(const Look& look) {
   return weights;
 }
 
-std::vector<Gaussian> gaussians_of(const Look& look, const Geometry& geometry, const std::vector<double>& weights) {
+std::vector<Gaussian> gaussians_of(const Look& look, const Geometry& geometry,
+                                   const std::vector<double>& weights) {
   const double height = geometry.transposed ? geometry.display.width() : geometry.display.height();
   std::vector<Gaussian> gaussians;
   for (size_t k = 0; k < weights.size(); ++k) {
@@ -55,7 +56,8 @@ Plan make_plan(const Look& look, const Geometry& geometry, int frame_number, std
   for (size_t out = 0; out < 3; ++out) {
     plan.drain[out] = look.strength.at(frame_number) * look.tint[out];
     for (size_t in = 0; in < 3; ++in) {
-      plan.colour[out][in] = plan.drain[out] * std::lerp(luminance[in], identity_matrix[out][in], look.saturation);
+      plan.colour[out][in] =
+          plan.drain[out] * std::lerp(luminance[in], identity_matrix[out][in], look.saturation);
     }
   }
 
@@ -63,8 +65,9 @@ Plan make_plan(const Look& look, const Geometry& geometry, int frame_number, std
   for (int k = 0; only_octave && k < octave_count(look); ++k) {
     if (k != *only_octave) weights[k] = 0;
   }
-  plan.spread = look.taps.empty() ? spread_by_gaussians(gaussians_of(look, geometry, weights), look.edge, geometry)
-                                  : spread_by_taps(look, weights, geometry.frame);
+  plan.spread = look.taps.empty()
+                    ? spread_by_gaussians(gaussians_of(look, geometry, weights), look.edge, geometry)
+                    : spread_by_taps(look, weights, geometry.frame);
   return plan;
 }
 

@@ -28,7 +28,8 @@ Step average_areas(Direction direction, Range from, Range to) {
 
 Step stretch_bilinearly(Direction direction, Range from, Range to) {
   return resampling(direction, to, [&](int output, std::vector<Tap>& taps) {
-    const double position = std::clamp((output - to.begin + 0.5) * from.size() / to.size() - 0.5, 0.0, from.size() - 1.0);
+    const double position =
+        std::clamp((output - to.begin + 0.5) * from.size() / to.size() - 0.5, 0.0, from.size() - 1.0);
     const int before = static_cast<int>(position);
     taps.push_back({from.begin + before, 1 - (position - before)});
     if (position > before) taps.push_back({from.begin + before + 1, position - before});
@@ -37,7 +38,8 @@ Step stretch_bilinearly(Direction direction, Range from, Range to) {
 
 std::vector<Step> resize(const Box& from, const Box& to) {
   const auto along = [](Direction direction, Range old_range, Range new_range) {
-    return (new_range.size() < old_range.size() ? average_areas : stretch_bilinearly)(direction, old_range, new_range);
+    return (new_range.size() < old_range.size() ? average_areas : stretch_bilinearly)(direction, old_range,
+                                                                                      new_range);
   };
   std::vector<Step> steps{along(Direction::y, from.y, to.y), along(Direction::x, from.x, to.x)};
   if (to.height() > from.height()) std::swap(steps[0], steps[1]);

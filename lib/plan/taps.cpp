@@ -41,14 +41,17 @@ std::vector<Tap> whole_taps(const Look& look) {
 Step filter(Direction direction, Range range, const Look& look, double weight) {
   const std::vector<Tap> kernel = whole_taps(look);
   const auto source = [&](int output, std::vector<Tap>& taps) {
-    for (const Tap& tap : kernel) taps.push_back(folded({output + tap.input, tap.weight * weight}, range, look.edge));
+    for (const Tap& tap : kernel)
+      taps.push_back(folded({output + tap.input, tap.weight * weight}, range, look.edge));
   };
   if (direction == Direction::x) return {Step::Kind::slide, make_bank(range, BankLayout::sliding, source)};
   return {Step::Kind::vertical, make_bank(range, BankLayout::tight, source)};
 }
 
 Box scaled(const Box& box, double share) {
-  const auto side = [&](int pixels) { return Range{0, std::max(1, static_cast<int>(pixels * share + 1e-9))}; };
+  const auto side = [&](int pixels) {
+    return Range{0, std::max(1, static_cast<int>(pixels * share + 1e-9))};
+  };
   return {side(box.width()), side(box.height())};
 }
 
@@ -68,7 +71,9 @@ Spread spread_by_taps(const Look& look, const std::vector<double>& level_weights
   const double tap_sum = std::reduce(look.taps.begin(), look.taps.end()) * look.tap_scale;
   Spread spread{.gain = tap_sum * tap_sum * std::reduce(level_weights.begin(), level_weights.end())};
   Box box = working_box(look.resolution, frame);
-  const auto label = [&](std::string_view what) { return fmt::format("{} {}x{}", what, box.width(), box.height()); };
+  const auto label = [&](std::string_view what) {
+    return fmt::format("{} {}x{}", what, box.width(), box.height());
+  };
   if (box != frame) spread.descent = shrink(frame, box);
   size_t source = spread.add({label("source"), box});
 
@@ -78,10 +83,13 @@ Spread spread_by_taps(const Look& look, const std::vector<double>& level_weights
       const Box finer = std::exchange(box, scaled(box, 0.5));
       source = spread.add({label("source"), box, {{source, shrink(finer, box)}}});
     }
-    Path path{source, {filter(Direction::y, box.y, look, level_weights[level]), filter(Direction::x, box.x, look, 1)}};
+    Path path{
+        source,
+        {filter(Direction::y, box.y, look, level_weights[level]), filter(Direction::x, box.x, look, 1)}};
     if (box != frame) {
       path = {spread.add({label("blurred"), box, {path}}),
-              {stretch_bilinearly(Direction::x, box.x, frame.x), stretch_bilinearly(Direction::y, box.y, frame.y)}};
+              {stretch_bilinearly(Direction::x, box.x, frame.x),
+               stretch_bilinearly(Direction::y, box.y, frame.y)}};
     }
     glow.paths.push_back(std::move(path));
   }

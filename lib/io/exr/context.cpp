@@ -15,8 +15,8 @@ static_assert(std::endian::native == std::endian::little, "ZIP chunks are packed
 // The first message after a call is the cause, and later ones only pass it on.
 thread_local std::string first_message;
 
-constexpr std::array<std::string_view, 12> compression_names{"none", "rle",  "zips", "zip",  "piz",      "pxr24",
-                                                             "b44",  "b44a", "dwaa", "dwab", "htj2k256", "htj2k32"};
+constexpr std::array<std::string_view, 12> compression_names{
+    "none", "rle", "zips", "zip", "piz", "pxr24", "b44", "b44a", "dwaa", "dwab", "htj2k256", "htj2k32"};
 
 }  // namespace
 
@@ -41,7 +41,8 @@ std::string_view compression_name(exr_compression_t compression) {
 }
 
 exr_compression_t compression_named(std::string_view name) {
-  return static_cast<exr_compression_t>(std::ranges::find(compression_names, name) - compression_names.begin());
+  return static_cast<exr_compression_t>(std::ranges::find(compression_names, name) -
+                                        compression_names.begin());
 }
 
 SampleType sample_type(exr_pixel_type_t type) {
@@ -54,15 +55,19 @@ exr_pixel_type_t pixel_type(SampleType type) {
   return type == SampleType::half ? EXR_PIXEL_HALF : EXR_PIXEL_FLOAT;
 }
 
-std::string to_string(const exr_attr_string_t& text) { return text.str ? std::string(text.str, text.length) : ""; }
+std::string to_string(const exr_attr_string_t& text) {
+  return text.str ? std::string(text.str, text.length) : "";
+}
 
 std::vector<Grid::Chunk> Grid::chunks(Range rows) const {
   std::vector<Chunk> found;
   rows = overlap(rows, data.y);
   if (rows.empty()) return found;
-  for (int row = (rows.begin - data.y.begin) / chunk_height; data.y.begin + row * chunk_height < rows.end; ++row) {
+  for (int row = (rows.begin - data.y.begin) / chunk_height; data.y.begin + row * chunk_height < rows.end;
+       ++row) {
     const Range down = overlap(Range{0, chunk_height}.moved(data.y.begin + row * chunk_height), data.y);
-    for (int column = 0; const Range across : cut(data.x, chunk_width)) found.push_back({column++, row, {across, down}});
+    for (int column = 0; const Range across : cut(data.x, chunk_width))
+      found.push_back({column++, row, {across, down}});
   }
   return found;
 }

@@ -1,6 +1,7 @@
 #include "io/exr/exr_reader.h"
 
 #include "base/error.h"
+#include "io/exr/limits.h"
 #include "io/module.h"
 
 namespace glow {
@@ -20,6 +21,7 @@ struct DecodePipeline : exr_decode_pipeline_t {
 }  // namespace
 
 ExrReader::ExrReader(const std::string& path) : Reader(path, exr_format()) {
+  exr::check_limits(path);
   exr_context_initializer_t settings = exr::initializer();
   // Otherwise a render that is still being written would open as if it were whole.
   settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
@@ -30,7 +32,6 @@ ExrReader::ExrReader(const std::string& path) : Reader(path, exr_format()) {
 
   int count = 0;
   ensure(exr_get_count(context, &count));
-  check_count(path, count, limits::parts, "parts");
   for (int index = 0; index < count; ++index) {
     auto [part, storage] = exr::read_header(context, index, path);
     parts_.push_back(std::move(part));
@@ -45,9 +46,10 @@ exr_chunk_info_t ExrReader::locate(size_t part, const Address& address) const {
   const exr::Grid& grid = storage_[part].grid;
   const auto index = static_cast<int>(part);
   exr_chunk_info_t info{};
-  ensure(grid.tiled
-             ? exr_read_tile_chunk_info(context(), index, address.column, address.row, address.level_x, address.level_y, &info)
-             : exr_read_scanline_chunk_info(context(), index, grid.data.y.begin + address.row * grid.chunk_height, &info));
+  ensure(grid.tiled ? exr_read_tile_chunk_info(context(), index, address.column, address.row, address.level_x,
+                                               address.level_y, &info)
+                    : exr_read_scanline_chunk_info(
+                          context(), index, grid.data.y.begin + address.row * grid.chunk_height, &info));
   return info;
 }
 
@@ -58,12 +60,14 @@ ExrReader::StoredChunk ExrReader::load(size_t part, const Address& address) cons
     ensure(exr_read_chunk(context(), static_cast<int>(part), &info, chunk.pixels.data.get()));
   } else {
     chunk.sample_counts = exr::Bytes::make(info.sample_count_table_size);
-    ensure(exr_read_deep_chunk(context(), static_cast<int>(part), &info, chunk.pixels.data.get(), chunk.sample_counts.data.get()));
+    ensure(exr_read_deep_chunk(context(), static_cast<int>(part), &info, chunk.pixels.data.get(),
+                               chunk.sample_counts.data.get()));
   }
   return chunk;
 }
 
-void ExrReader::for_each_stored_chunk(size_t part, const std::function<void(const StoredChunk&)>& visit) const {
+void ExrReader::for_each_stored_chunk(size_t part,
+                                      const std::function<void(const StoredChunk&)>& visit) const {
   const exr::Grid& grid = storage_[part].grid;
   if (!grid.tiled) {
     for (const auto& chunk : grid.chunks(grid.data.y)) visit(load(part, {0, chunk.row}));
@@ -81,11 +85,13 @@ void ExrReader::for_each_stored_chunk(size_t part, const std::function<void(cons
     int32_t columns = 0;
     int32_t rows = 0;
     ensure(exr_get_tile_counts(context(), index, level_x, level_y, &columns, &rows));
-    for (int tile = 0; tile < columns * rows; ++tile) visit(load(part, {tile % columns, tile / columns, level_x, level_y}));
+    for (int tile = 0; tile < columns * rows; ++tile)
+      visit(load(part, {tile % columns, tile / columns, level_x, level_y}));
   }
 }
 
-void ExrReader::decode(size_t part, std::span<const exr::Grid::Chunk> chunks, std::span<const Plane> planes) const {
+void ExrReader::decode(size_t part, std::span<const exr::Grid::Chunk> chunks,
+                       std::span<const Plane> planes) const {
   const auto index = static_cast<int>(part);
   DecodePipeline pipeline;
   for (const auto& [column, row, box] : chunks) {
@@ -94,7 +100,8 @@ void ExrReader::decode(size_t part, std::span<const exr::Grid::Chunk> chunks, st
       fail("{}: {}: the pixels from row {} cannot be decompressed", path(), damaged, box.y.begin);
     }
     const exr_chunk_info_t info = locate(part, {column, row});
-    ensure((pipeline.context ? exr_decoding_update : exr_decoding_initialize)(context(), index, &info, &pipeline));
+    ensure((pipeline.context ? exr_decoding_update : exr_decoding_initialize)(context(), index, &info,
+                                                                              &pipeline));
     for (size_t c = 0; c < planes.size(); ++c) exr::bind_channel(pipeline.channels[c], planes[c], box);
     ensure(exr_decoding_choose_default_routines(context(), index, &pipeline));
     ensure(exr_decoding_run(context(), index, &pipeline));
@@ -115,7 +122,8 @@ std::vector<Plane> ExrReader::read(size_t part, std::span<const size_t> channels
   const Box covered = chunks.empty() ? Box{} : hull(chunks.front().box, chunks.back().box);
 
   std::vector<Plane> stored;
-  for (const auto& channel : storage.channels) stored.emplace_back(exr::sample_type(channel.pixel_type), Box{});
+  for (const auto& channel : storage.channels)
+    stored.emplace_back(exr::sample_type(channel.pixel_type), Box{});
   std::vector<Plane> planes;
   bool needs_decoding = false;
   for (const size_t channel : channels) {

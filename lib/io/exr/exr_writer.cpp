@@ -45,7 +45,8 @@ class ExrWriter final : public Writer {
     ensure(exr_write_header(context_.get()));
     order_.resize(request.part.channels.size());
     std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::sort(order_, {}, [&](size_t c) -> const std::string& { return request.part.channels[c].name; });
+    std::ranges::sort(order_, {},
+                      [&](size_t c) -> const std::string& { return request.part.channels[c].name; });
   }
 
   int block_rows() const override { return grid_.chunk_height; }
@@ -59,7 +60,8 @@ class ExrWriter final : public Writer {
       exr_chunk_info_t info{};
       ensure_encoded(grid_.tiled ? exr_write_tile_chunk_info(context_.get(), index_, column, row, 0, 0, &info)
                                  : exr_write_scanline_chunk_info(context_.get(), index_, box.y.begin, &info));
-      chunks.push_back({info, own_zip_ ? exr::zip_chunk(sorted, box) : compress(pipeline, info, sorted, box)});
+      chunks.push_back(
+          {info, own_zip_ ? exr::zip_chunk(sorted, box) : compress(pipeline, info, sorted, box)});
     }
     return [this, chunks = std::move(chunks)] {
       copy_parts_before(index_);
@@ -97,7 +99,8 @@ class ExrWriter final : public Writer {
       }
     };
     exr_context_t context = nullptr;
-    const exr_result_t started = exr_start_write(&context, file_.path().c_str(), EXR_WRITE_FILE_DIRECTLY, &settings);
+    const exr_result_t started =
+        exr_start_write(&context, file_.path().c_str(), EXR_WRITE_FILE_DIRECTLY, &settings);
     context_.reset(context);
     ensure(started);
     ensure(exr_set_longname_support(context, 1));
@@ -133,8 +136,9 @@ class ExrWriter final : public Writer {
     ensure(exr_set_data_window(context, index_, &data));
     ensure(exr_set_compression(context, index_, compression_));
     if (const auto level = request.compression.level) {
-      ensure(exr::is_zip(compression_) ? exr_set_zip_compression_level(context, index_, *level)
-                                       : exr_set_dwa_compression_level(context, index_, static_cast<float>(*level)));
+      ensure(exr::is_zip(compression_)
+                 ? exr_set_zip_compression_level(context, index_, *level)
+                 : exr_set_dwa_compression_level(context, index_, static_cast<float>(*level)));
     }
 
     grid_ = {part.data, false, part.data.width(), exr_compression_lines_per_chunk(compression_)};
@@ -145,7 +149,9 @@ class ExrWriter final : public Writer {
       exr_tile_round_mode_t rounding{};
       ensure(exr_get_tile_descriptor(origin_->context(), index_, &width, &height, nullptr, &rounding));
       ensure(exr_set_tile_descriptor(context, index_, width, height, EXR_TILE_ONE_LEVEL, rounding));
-      const auto side = [](uint32_t pixels) { return static_cast<int>(std::min<int64_t>(pixels, limits::side)); };
+      const auto side = [](uint32_t pixels) {
+        return static_cast<int>(std::min<int64_t>(pixels, limits::side));
+      };
       grid_ = {part.data, true, side(width), side(height)};
     }
     // In a single-part file the library would copy a stale count.
@@ -156,17 +162,21 @@ class ExrWriter final : public Writer {
   }
 
   exr_perceptual_treatment_t perceptual_treatment(const std::string& name) const {
-    const auto is_linear = [&](const auto& channel) { return channel.p_linear && exr::to_string(channel.name) == name; };
-    return origin_ && std::ranges::any_of(origin_->storage(index_).channels, is_linear) ? EXR_PERCEPTUALLY_LINEAR
-                                                                                        : EXR_PERCEPTUALLY_LOGARITHMIC;
+    const auto is_linear = [&](const auto& channel) {
+      return channel.p_linear && exr::to_string(channel.name) == name;
+    };
+    return origin_ && std::ranges::any_of(origin_->storage(index_).channels, is_linear)
+               ? EXR_PERCEPTUALLY_LINEAR
+               : EXR_PERCEPTUALLY_LOGARITHMIC;
   }
 
   void declare_fresh_attributes(const Part& part) {
     const exr_attr_box2i_t display = to_exr(part.display);
     const exr_attr_box2i_t data = to_exr(part.data);
     const exr_attr_v2f_t centre{};
-    ensure(exr_initialize_required_attr(context_.get(), 0, &display, &data, static_cast<float>(part.pixel_aspect), &centre,
-                                        1, EXR_LINEORDER_INCREASING_Y, compression_));
+    ensure(exr_initialize_required_attr(context_.get(), 0, &display, &data,
+                                        static_cast<float>(part.pixel_aspect), &centre, 1,
+                                        EXR_LINEORDER_INCREASING_Y, compression_));
     if (const auto& p = part.colour_space.primaries) {
       const auto chromaticities = std::bit_cast<exr_attr_chromaticities_t>(*p);
       ensure(exr_attr_set_chromaticities(context_.get(), 0, "chromaticities", &chromaticities));
@@ -176,14 +186,17 @@ class ExrWriter final : public Writer {
   exr::Bytes compress(EncodePipeline& pipeline, const exr_chunk_info_t& info, std::span<const Plane> planes,
                       const Box& box) const {
     exr_const_context_t context = context_.get();
-    ensure_encoded((pipeline.context ? exr_encoding_update : exr_encoding_initialize)(context, index_, &info, &pipeline));
+    ensure_encoded((pipeline.context ? exr_encoding_update : exr_encoding_initialize)(context, index_, &info,
+                                                                                      &pipeline));
     for (size_t c = 0; c < planes.size(); ++c) exr::bind_channel(pipeline.channels[c], planes[c], box);
     ensure_encoded(exr_encoding_choose_default_routines(context, index_, &pipeline));
     pipeline.yield_until_ready_fn = nullptr;
     pipeline.write_fn = nullptr;
     ensure_encoded(exr_encoding_run(context, index_, &pipeline));
-    exr::Bytes bytes = exr::Bytes::make(pipeline.compressed_bytes);
-    std::memcpy(bytes.data.get(), pipeline.compressed_buffer, bytes.size);
+    // A chunk that does not shrink is stored raw, and not every codec puts it in the compressed buffer then.
+    const bool shrank = pipeline.compressed_bytes < pipeline.packed_bytes;
+    exr::Bytes bytes = exr::Bytes::make(shrank ? pipeline.compressed_bytes : pipeline.packed_bytes);
+    std::memcpy(bytes.data.get(), shrank ? pipeline.compressed_buffer : pipeline.packed_buffer, bytes.size);
     return bytes;
   }
 
@@ -194,15 +207,16 @@ class ExrWriter final : public Writer {
       case EXR_STORAGE_SCANLINE:
         return ensure(exr_write_scanline_chunk(context, part, info.start_y, pixels.data.get(), pixels.size));
       case EXR_STORAGE_TILED:
-        return ensure(exr_write_tile_chunk(context, part, info.start_x, info.start_y, info.level_x, info.level_y,
-                                           pixels.data.get(), pixels.size));
+        return ensure(exr_write_tile_chunk(context, part, info.start_x, info.start_y, info.level_x,
+                                           info.level_y, pixels.data.get(), pixels.size));
       case EXR_STORAGE_DEEP_SCANLINE:
-        return ensure(exr_write_deep_scanline_chunk(context, part, info.start_y, pixels.data.get(), pixels.size,
-                                                    info.unpacked_size, counts.data.get(), counts.size));
+        return ensure(exr_write_deep_scanline_chunk(context, part, info.start_y, pixels.data.get(),
+                                                    pixels.size, info.unpacked_size, counts.data.get(),
+                                                    counts.size));
       default:
-        return ensure(exr_write_deep_tile_chunk(context, part, info.start_x, info.start_y, info.level_x, info.level_y,
-                                                pixels.data.get(), pixels.size, info.unpacked_size, counts.data.get(),
-                                                counts.size));
+        return ensure(exr_write_deep_tile_chunk(context, part, info.start_x, info.start_y, info.level_x,
+                                                info.level_y, pixels.data.get(), pixels.size,
+                                                info.unpacked_size, counts.data.get(), counts.size));
     }
   }
 

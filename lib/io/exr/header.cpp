@@ -8,39 +8,39 @@
 namespace glow::exr {
 namespace {
 
-Box checked_box(const std::string& what, const exr_attr_box2i_t& box) {
-  return checked_window(what, box.min.x, box.min.y, box.max.x, box.max.y);
-}
+Box to_box(const exr_attr_box2i_t& box) { return {{box.min.x, box.max.x + 1}, {box.min.y, box.max.y + 1}}; }
 
-void read_attribute(const exr_attribute_t& attribute, const std::string& path, Header& header) {
+void read_attribute(const exr_attribute_t& attribute, Header& header) {
   Part& part = header.part;
   const std::string_view name = attribute.name;
   if (attribute.type == EXR_ATTR_STRING) {
     part.text[attribute.name] = to_string(*attribute.string);
   } else if (attribute.type == EXR_ATTR_BOX2I && name == "dataWindow") {
-    part.data = checked_box(path + ": the data window", *attribute.box2i);
+    part.data = to_box(*attribute.box2i);
   } else if (attribute.type == EXR_ATTR_BOX2I && name == "displayWindow") {
-    part.display = checked_box(path + ": the display window", *attribute.box2i);
+    part.display = to_box(*attribute.box2i);
   } else if (attribute.type == EXR_ATTR_FLOAT && name == "pixelAspectRatio") {
     part.pixel_aspect = attribute.f;
   } else if (attribute.type == EXR_ATTR_CHROMATICITIES && name == "chromaticities") {
     const exr_attr_chromaticities_t& c = *attribute.chromaticities;
-    const Primaries primaries{c.red_x, c.red_y, c.green_x, c.green_y, c.blue_x, c.blue_y, c.white_x, c.white_y};
+    const Primaries primaries{c.red_x,  c.red_y,  c.green_x, c.green_y,
+                              c.blue_x, c.blue_y, c.white_x, c.white_y};
     if (is_usable(primaries)) part.colour_space.primaries = primaries;
   } else if (attribute.type == EXR_ATTR_STRING_VECTOR && name == "multiView") {
     for (int i = 0; i < attribute.stringvector->n_strings; ++i) {
       part.views.push_back(to_string(attribute.stringvector->strings[i]));
     }
   } else if (attribute.type == EXR_ATTR_CHLIST && name == "channels") {
-    check_count(path, attribute.chlist->num_channels, limits::channels, "channels");
-    header.storage.channels = {attribute.chlist->entries, static_cast<size_t>(attribute.chlist->num_channels)};
+    header.storage.channels = {attribute.chlist->entries,
+                               static_cast<size_t>(attribute.chlist->num_channels)};
   }
 }
 
 void list_channels(Header& header) {
   Storage& storage = header.storage;
   const auto has = [&](const std::string& name) {
-    return std::ranges::any_of(storage.channels, [&](const auto& channel) { return to_string(channel.name) == name; });
+    return std::ranges::any_of(storage.channels,
+                               [&](const auto& channel) { return to_string(channel.name) == name; });
   };
   for (size_t index = 0; index < storage.channels.size(); ++index) {
     const exr_attr_chlist_entry_t& channel = storage.channels[index];
@@ -50,10 +50,12 @@ void list_channels(Header& header) {
     const bool subsampled = channel.x_sampling != 1 || channel.y_sampling != 1;
     storage.subsampled = storage.subsampled || subsampled;
 
-    const bool is_luminance_chroma = (suffix == "Y" || suffix == "RY" || suffix == "BY") && has(prefix + "Y") &&
-                                     has(prefix + "RY") && has(prefix + "BY") && !has(prefix + "R");
+    const bool is_luminance_chroma = (suffix == "Y" || suffix == "RY" || suffix == "BY") &&
+                                     has(prefix + "Y") && has(prefix + "RY") && has(prefix + "BY") &&
+                                     !has(prefix + "R");
     if (!is_luminance_chroma) {
-      if (subsampled) header.part.unreadable = fmt::format("the channel {} is subsampled; save it at full size", name);
+      if (subsampled)
+        header.part.unreadable = fmt::format("the channel {} is subsampled; save it at full size", name);
       header.part.channels.push_back({name, sample_type(channel.pixel_type)});
       storage.origins.push_back({index});
     }
@@ -75,7 +77,7 @@ Header read_header(exr_const_context_t context, int index, const std::string& pa
   for (int32_t i = 0; i < count; ++i) {
     const exr_attribute_t* attribute = nullptr;
     ensure(exr_get_attribute_by_index(context, index, EXR_ATTR_LIST_FILE_ORDER, i, &attribute));
-    read_attribute(*attribute, path, header);
+    read_attribute(*attribute, header);
   }
   list_channels(header);
   if (part.text.contains("name")) part.name = part.text["name"];
@@ -85,7 +87,8 @@ Header read_header(exr_const_context_t context, int index, const std::string& pa
   ensure(exr_get_storage(context, index, &storage.kind));
   ensure(exr_get_compression(context, index, &storage.compression));
   part.compression = compression_name(storage.compression);
-  storage.grid = {part.data, storage.kind == EXR_STORAGE_TILED || storage.kind == EXR_STORAGE_DEEP_TILED, part.data.width()};
+  storage.grid = {part.data, storage.kind == EXR_STORAGE_TILED || storage.kind == EXR_STORAGE_DEEP_TILED,
+                  part.data.width()};
   if (storage.grid.tiled) {
     ensure(exr_get_tile_sizes(context, index, 0, 0, &storage.grid.chunk_width, &storage.grid.chunk_height));
     int32_t levels_across = 0;

@@ -32,7 +32,6 @@ struct Header {
   Storage storage;
 };
 
-/// Refuses a part that is past the limits.
 Header read_header(exr_const_context_t context, int index, const std::string& path);
 
 }  // namespace glow::exr

@@ -32,14 +32,16 @@ void for_each_run(std::span<const Plane> planes, const Box& box, const Visitor& 
     for (const Plane& plane : planes) {
       const size_t size = size_of(plane.type());
       if (!plane.empty()) {
-        visit(offset, plane.row<uint8_t>(y).subspan((box.x.begin - plane.box().x.begin) * size, box.width() * size));
+        visit(offset,
+              plane.row<uint8_t>(y).subspan((box.x.begin - plane.box().x.begin) * size, box.width() * size));
       }
       offset += box.width() * size;
     }
   }
 }
 
-void split_differences(const uint8_t* __restrict run, size_t pairs, uint8_t* __restrict even, uint8_t* __restrict odd) {
+void split_differences(const uint8_t* __restrict run, size_t pairs, uint8_t* __restrict even,
+                       uint8_t* __restrict odd) {
   for (size_t i = 1; i < pairs; ++i) {
     even[i] = run[2 * i] - run[2 * i - 2] + bias;
     odd[i] = run[2 * i + 1] - run[2 * i - 1] + bias;
@@ -82,14 +84,17 @@ void accumulate(std::span<uint8_t> bytes) {
   for (uint8_t last = carry[0]; at < bytes.size(); ++at) last = bytes[at] += last - bias;
 }
 
-void interleave(const uint8_t* __restrict even, const uint8_t* __restrict odd, size_t pairs, uint8_t* __restrict run) {
+void interleave(const uint8_t* __restrict even, const uint8_t* __restrict odd, size_t pairs,
+                uint8_t* __restrict run) {
   for (size_t i = 0; i < pairs; ++i) {
     run[2 * i] = even[i];
     run[2 * i + 1] = odd[i];
   }
 }
 
-std::span<uint8_t> octets(const Bytes& bytes) { return {reinterpret_cast<uint8_t*>(bytes.data.get()), bytes.size}; }
+std::span<uint8_t> octets(const Bytes& bytes) {
+  return {reinterpret_cast<uint8_t*>(bytes.data.get()), bytes.size};
+}
 
 /// The size of the deflate blocks, which end on a byte, or 0 if they do not fit.
 size_t deflate_blocks(std::span<uint8_t> input, std::span<uint8_t> output, bool is_last) {
@@ -131,8 +136,8 @@ bool inflate(std::span<const std::byte> input, std::span<uint8_t> output) {
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
-  return libdeflate_zlib_decompress(inflater.get(), input.data(), input.size(), output.data(), output.size(), nullptr) ==
-         LIBDEFLATE_SUCCESS;
+  return libdeflate_zlib_decompress(inflater.get(), input.data(), input.size(), output.data(), output.size(),
+                                    nullptr) == LIBDEFLATE_SUCCESS;
 }
 
 }  // namespace
@@ -145,7 +150,9 @@ Bytes zip_chunk(std::span<const Plane> planes, const Box& box) {
   if (const size_t size = deflate(octets(predicted), octets(chunk).first(chunk.size - 1)); size > 0) {
     chunk.size = size;
   } else {
-    for_each_run(planes, box, [&](size_t offset, auto run) { std::memcpy(&octets(chunk)[offset], run.data(), run.size()); });
+    for_each_run(planes, box, [&](size_t offset, auto run) {
+      std::memcpy(&octets(chunk)[offset], run.data(), run.size());
+    });
   }
   return chunk;
 }
@@ -153,7 +160,8 @@ Bytes zip_chunk(std::span<const Plane> planes, const Box& box) {
 bool unzip_chunk(std::span<const std::byte> chunk, std::span<const Plane> planes, const Box& box) {
   const size_t size = raw_size(planes, box);
   if (chunk.size() == size) {
-    for_each_run(planes, box, [&](size_t offset, auto run) { std::memcpy(run.data(), &chunk[offset], run.size()); });
+    for_each_run(planes, box,
+                 [&](size_t offset, auto run) { std::memcpy(run.data(), &chunk[offset], run.size()); });
     return true;
   }
   const Bytes buffer = Bytes::make(size);

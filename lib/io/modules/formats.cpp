@@ -9,17 +9,25 @@ class Formats final : public FormatsModule {
   std::shared_ptr<const Reader> open(const std::string& path, int threads) const override {
     return std::make_shared<oiio::ImageReader>(path, threads);
   }
-  std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path, Sink sink) const override {
+  std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path,
+                                 Sink sink) const override {
     return oiio::create_writer(request, path, std::move(sink));
   }
-  ColourSpace find_colour_space(const std::string& name) const override { return ocio::find_colour_space(name); }
+  ColourSpace find_colour_space(const std::string& name) const override {
+    return ocio::find_colour_space(name);
+  }
   ColourTransform ocio_transform(const ColourSpace& space, bool decode) const override {
     return ocio::space_transform(space, decode);
   }
   ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const override {
     return ocio::view_transform(linear, view);
   }
-  Plane draw_text(const std::string& text, const Box& box) const override { return oiio::draw_text(text, box); }
+  FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) const override {
+    return oiio::flip(golden, actual, hdr, threads);
+  }
+  Plane draw_text(const std::string& text, const Box& box) const override {
+    return oiio::draw_text(text, box);
+  }
 };
 
 }  // namespace

@@ -23,14 +23,17 @@ const char* users_config() {
 template <class Action>
 auto with_config(const Action& action) {
   try {
-    static const OCIO::ConstConfigRcPtr config = OCIO::Config::CreateFromFile(users_config() ? users_config() : builtin_config);
+    static const OCIO::ConstConfigRcPtr config =
+        OCIO::Config::CreateFromFile(users_config() ? users_config() : builtin_config);
     return action(*config);
   } catch (const OCIO::Exception& error) {
-    fail("OpenColorIO{}: {}", users_config() ? fmt::format(" with OCIO={}", users_config()) : "", trim(error.what()));
+    fail("OpenColorIO{}: {}", users_config() ? fmt::format(" with OCIO={}", users_config()) : "",
+         trim(error.what()));
   }
 }
 
-ColourTransform to_transform(const OCIO::ConstProcessorRcPtr& processor, OCIO::OptimizationFlags optimisation) {
+ColourTransform to_transform(const OCIO::ConstProcessorRcPtr& processor,
+                             OCIO::OptimizationFlags optimisation) {
   return [cpu = processor->getOptimizedCPUProcessor(optimisation)](const Colour& floats) {
     const Box& box = floats[0].box();
     Colour result = each_plane(floats, [&](const Plane& plane) {
@@ -47,7 +50,8 @@ ColourTransform to_transform(const OCIO::ConstProcessorRcPtr& processor, OCIO::O
 
 std::optional<Primaries> primaries_of(const OCIO::Config& config, const char* linear_space) {
   if (!config.hasRole(OCIO::ROLE_INTERCHANGE_SCENE)) return std::nullopt;
-  const auto to_aces = config.getProcessor(linear_space, OCIO::ROLE_INTERCHANGE_SCENE)->getDefaultCPUProcessor();
+  const auto to_aces =
+      config.getProcessor(linear_space, OCIO::ROLE_INTERCHANGE_SCENE)->getDefaultCPUProcessor();
   Matrix matrix{};
   for (size_t in = 0; in < 3; ++in) {
     std::array<float, 3> pixel{};
@@ -70,7 +74,8 @@ std::string find_view(const OCIO::Config& config, const std::string& name) {
     if (lower(view).find(lower(name)) != std::string::npos) partial.push_back(view);
   }
   if (partial.size() == 1) return partial[0];
-  fail_usage("--view: '{}' is not one view of the display '{}'; use default, or one of {}", name, display, list_names(views));
+  fail_usage("--view: '{}' is not one view of the display '{}'; use default, or one of {}", name, display,
+             list_names(views));
 }
 
 }  // namespace
@@ -80,8 +85,10 @@ ColourSpace find_colour_space(const std::string& name) {
     const auto space = config.getColorSpace(name.c_str());
     if (!space) {
       std::vector<std::string> names{"linear", "sRGB", "Rec709", "Cineon", "gamma2.2"};
-      for (int i = 0; i < config.getNumColorSpaces(); ++i) names.emplace_back(config.getColorSpaceNameByIndex(i));
-      fail_usage("--colorspace: '{}' is not a colour space; the nearest are {}", name, list_names(nearest_names(name, names, 6)));
+      for (int i = 0; i < config.getNumColorSpaces(); ++i)
+        names.emplace_back(config.getColorSpaceNameByIndex(i));
+      fail_usage("--colorspace: '{}' is not a colour space; the nearest are {}", name,
+                 list_names(nearest_names(name, names, 6)));
     }
     const bool linear = config.isColorSpaceLinear(space->getName(), OCIO::REFERENCE_SPACE_SCENE);
     return ColourSpace{.name = space->getName(),
@@ -93,7 +100,8 @@ ColourSpace find_colour_space(const std::string& name) {
 ColourTransform space_transform(const ColourSpace& space, bool decode) {
   return with_config([&](const OCIO::Config& config) {
     const char* stored = space.name.c_str();
-    return to_transform(decode ? config.getProcessor(stored, OCIO::ROLE_SCENE_LINEAR) : config.getProcessor(OCIO::ROLE_SCENE_LINEAR, stored),
+    return to_transform(decode ? config.getProcessor(stored, OCIO::ROLE_SCENE_LINEAR)
+                               : config.getProcessor(OCIO::ROLE_SCENE_LINEAR, stored),
                         OCIO::OPTIMIZATION_LOSSLESS);
   });
 }
@@ -106,7 +114,8 @@ ColourTransform view_transform(const ColourSpace& linear, const std::string& vie
     display->setDisplay(config.getDefaultDisplay());
     display->setView(find_view(config, view).c_str());
 
-    // A render that does not name its primaries is in the studio's working space, or with no studio in Rec. 709.
+    // A render that does not name its primaries is in the studio's working space, or with no studio in Rec.
+    // 709.
     const bool in_working_space = !linear.primaries && users_config();
     if (!in_working_space && config.hasRole(OCIO::ROLE_INTERCHANGE_SCENE)) {
       const Matrix m = conversion_matrix(linear.primaries.value_or(rec709_primaries), aces_primaries);

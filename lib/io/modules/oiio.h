@@ -1,5 +1,6 @@
 #pragma once
 
+#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 
 #include <mutex>
@@ -32,6 +33,24 @@ OIIO::TypeDesc type_desc(SampleType type);
 /// Sets OpenImageIO's own thread pool to the budget.
 void use_threads(int threads);
 
+/// A file that remembers a read past its end, which the DPX reader takes for pixels.
+class WatchedFile final : public OIIO::Filesystem::IOFile {
+ public:
+  explicit WatchedFile(const std::string& path) : IOFile(path, Read) {}
+  size_t read(void* buffer, size_t size) override { return watch(IOFile::read(buffer, size), size); }
+  size_t pread(void* buffer, size_t size, int64_t offset) override {
+    return watch(IOFile::pread(buffer, size, offset), size);
+  }
+
+  bool fell_short = false;
+
+ private:
+  size_t watch(size_t got, size_t wanted) {
+    fell_short = fell_short || got < wanted;
+    return got;
+  }
+};
+
 class ImageReader final : public Reader {
  public:
   ImageReader(const std::string& path, int threads);
@@ -49,14 +68,17 @@ class ImageReader final : public Reader {
 
   OIIO::ImageSpec spec_;
   mutable std::mutex mutex_;
+  mutable std::unique_ptr<WatchedFile> file_;
   /// Null once the pixels have been read, or have failed to be.
   mutable OIIO::ImageInput::unique_ptr input_;
   mutable std::string error_;
   mutable Interleaved pixels_;
 };
 
-std::unique_ptr<Writer> create_writer(const WriteRequest& request, const std::string& path, FormatsModule::Sink sink);
+std::unique_ptr<Writer> create_writer(const WriteRequest& request, const std::string& path,
+                                      FormatsModule::Sink sink);
 
+FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads);
 Plane draw_text(const std::string& text, const Box& box);
 
 }  // namespace glow::oiio

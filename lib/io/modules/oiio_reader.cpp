@@ -39,7 +39,7 @@ std::optional<ColourSpace> labelled_space(const OIIO::ImageSpec& spec, const For
     if (transfer == "printing density") return known_colour_space("Cineon");
   }
   // The label has the gamma to one decimal only.
-  const double gamma = std::round(spec.get_float_attribute("oiio:Gamma") * 100) / 100.0;
+  const double gamma = std::round(spec.get_float_attribute("oiio:Gamma") * 1e5) / 1e5;
   if (gamma >= 0.1 && gamma <= 10) return gamma_space(gamma);
   return known_colour_space(spec.get_string_attribute("oiio:ColorSpace"));
 }
@@ -55,11 +55,14 @@ Part describe(const std::string& path, const OIIO::ImageSpec& spec, const Format
   if (spec.nchannels < 1) fail("{}: has no channels", path);
   Part part;
   // Offsets in these formats place a picture on a page. They are not a crop, and viewers ignore them.
-  part.data = part.display = checked_window(path + ": the image", 0, 0, int64_t{spec.width} - 1, int64_t{spec.height} - 1);
+  part.data = part.display =
+      checked_window(path + ": the image", 0, 0, int64_t{spec.width} - 1, int64_t{spec.height} - 1);
   part.channels = channels_of(spec);
   const SampleType type = part.channels[0].type;
-  if (is_coded(type)) part.bits = std::clamp(spec.get_int_attribute("oiio:BitsPerSample", 16), 8, 8 * size_of(type));
-  if (const float aspect = spec.get_float_attribute("PixelAspectRatio"); aspect > 1e-3 && aspect < 1e3) part.pixel_aspect = aspect;
+  if (is_coded(type))
+    part.bits = std::clamp(spec.get_int_attribute("oiio:BitsPerSample", 16), 8, 8 * size_of(type));
+  if (const float aspect = spec.get_float_attribute("PixelAspectRatio"); aspect > 1e-3 && aspect < 1e3)
+    part.pixel_aspect = aspect;
   if (const int turn = spec.get_int_attribute("Orientation"); turn >= 1 && turn <= 8) part.orientation = turn;
 
   const auto labelled = labelled_space(spec, format, is_coded(type));
@@ -92,33 +95,46 @@ const Format* recognise(const std::string& path) {
 
 struct ImageReader::Opened {
   const Format* format;
+  std::unique_ptr<WatchedFile> file;
   OIIO::ImageInput::unique_ptr input;
 };
 
 ImageReader::Opened ImageReader::open(const std::string& path, int threads) {
   use_threads(threads);
   // Our own limits apply, with their own messages.
-  [[maybe_unused]] static const bool unlimited = OIIO::attribute("limits:imagesize_MB", 0) && OIIO::attribute("limits:channels", 0);
+  [[maybe_unused]] static const bool unlimited =
+      OIIO::attribute("limits:imagesize_MB", 0) && OIIO::attribute("limits:channels", 0);
   const Format* format = recognise(path);
-  if (!format) fail("{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX and TGA", path);
+  if (!format)
+    fail("{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX and TGA", path);
 
+  auto file = format->plugin == "dpx" ? std::make_unique<WatchedFile>(path) : nullptr;
   auto input = OIIO::ImageInput::create(format->plugin);
-  if (!input) fail("{}: this OpenImageIO cannot read {}: {}", path, format->name, first_line(OIIO::geterror()));
+  if (!input)
+    fail("{}: this OpenImageIO cannot read {}: {}", path, format->name, first_line(OIIO::geterror()));
+  if (file) input->set_ioproxy(file.get());
   OIIO::ImageSpec options;
   // Otherwise colour is multiplied by alpha, and lost where that is 0.
   options["oiio:UnassociatedAlpha"] = 1;
   if (OIIO::ImageSpec spec; !input->open(path, spec, options)) {
-    fail("{}: is not a {} image, or is incomplete or damaged: {}", path, format->name, first_line(input->geterror()));
+    fail("{}: is not a {} image, or is incomplete or damaged: {}", path, format->name,
+         first_line(input->geterror()));
   }
-  return {format, std::move(input)};
+  return {format, std::move(file), std::move(input)};
 }
 
 ImageReader::ImageReader(const std::string& path, int threads) : ImageReader(path, open(path, threads)) {}
 
 ImageReader::ImageReader(const std::string& path, Opened opened)
-    : Reader(path, *opened.format), spec_(opened.input->spec()), input_(std::move(opened.input)) {
+    : Reader(path, *opened.format),
+      spec_(opened.input->spec()),
+      file_(std::move(opened.file)),
+      input_(std::move(opened.input)) {
   parts_.push_back(describe(path, spec_, format()));
-  if (format().plugin != "jpeg" && input_->seek_subimage(1, 0)) parts_[0].unread = "further pages";
+  const bool has_more = format().plugin == "tiff" ? input_->seek_subimage(1, 0)
+                                                  : spec_.get_int_attribute("oiio:subimages") > 1 ||
+                                                        spec_.get_int_attribute("oiio:Movie") != 0;
+  if (has_more) parts_[0].unread = "further images";
 }
 
 const Interleaved& ImageReader::pixels() const {
@@ -128,10 +144,13 @@ const Interleaved& ImageReader::pixels() const {
     require_memory(path(), memory_needed());
     pixels_ = Interleaved(parts_[0]);
     std::ignore = input_->geterror();
-    const bool read = input_->read_image(0, 0, 0, spec_.nchannels, type_desc(parts_[0].channels[0].type), pixels_.data());
+    const bool read =
+        input_->read_image(0, 0, 0, spec_.nchannels, type_desc(parts_[0].channels[0].type), pixels_.data());
     // A JPEG that was cut short reads as a success, with a message.
     if (!read || input_->has_error()) error_ = "is incomplete or damaged: " + first_line(input_->geterror());
+    if (file_ && file_->fell_short) error_ = "is incomplete: it ends before its pixels do";
     input_.reset();
+    file_.reset();
   }
   if (!error_.empty()) fail("{}: the {} file {}", path(), format().name, error_);
   return pixels_;

@@ -26,8 +26,10 @@ Plane draw_text(const std::string& text, const Box& box) {
   int size = box.height() * 2 / 3;
   while (size > 6 && text_size(text, size, font()).width() > box.width() - 2 * margin) --size;
   const std::span samples(plane.row<float>(box.y.begin).data(), box.area());
-  OIIO::ImageBuf canvas(OIIO::ImageSpec(box.width(), box.height(), 1, OIIO::TypeFloat), OIIO::make_span(samples.data(), samples.size()));
-  if (!render_text(canvas, margin, box.height() - margin - 1, text, size, font(), 1.F, TextAlignX::Left, TextAlignY::Baseline, 0, {}, 1)) {
+  OIIO::ImageBuf canvas(OIIO::ImageSpec(box.width(), box.height(), 1, OIIO::TypeFloat),
+                        OIIO::make_span(samples.data(), samples.size()));
+  if (!render_text(canvas, margin, box.height() - margin - 1, text, size, font(), 1.F, TextAlignX::Left,
+                   TextAlignY::Baseline, 0, {}, 1)) {
     fail("cannot draw the label '{}': {}", text, canvas.geterror());
   }
   return plane;

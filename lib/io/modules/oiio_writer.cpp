@@ -1,5 +1,7 @@
 #include <OpenImageIO/filesystem.h>
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "io/modules/oiio.h"
@@ -10,8 +12,9 @@ namespace {
 /// The origin's metadata, without what describes how that file was stored or how its colour was encoded.
 void copy_metadata(const ImageReader& origin, const WriteRequest& request, OIIO::ImageSpec& spec) {
   spec.extra_attribs = origin.spec().extra_attribs;
-  spec.erase_attribute("oiio:.*|tiff:.*|jpeg:.*|webp:.*|targa:alpha_type|thumbnail_.*|compression|planarconfig|"
-                       "dpx:(ImageDescriptor|Packing|Transfer)|Exif:(YCbCr.*|Photometric)");
+  spec.erase_attribute(
+      "oiio:.*|tiff:.*|jpeg:.*|webp:.*|targa:alpha_type|thumbnail_.*|compression|planarconfig|"
+      "dpx:(ImageDescriptor|Packing|Transfer)|Exif:(YCbCr.*|Photometric)");
   const Part& before = origin.parts()[0];
   const auto is_grey = [](const Part& part) { return part.channels[0].name == "Y"; };
   const std::string profile_space = lower(trim(spec.get_string_attribute("ICCProfile:color_space")));
@@ -68,7 +71,8 @@ OIIO::ImageSpec make_spec(const WriteRequest& request) {
     spec.channelnames[c] = part.channels[c].name;
     if (part.channels[c].name == "A") spec.alpha_channel = c;
   }
-  if (const auto* origin = dynamic_cast<const ImageReader*>(request.origin)) copy_metadata(*origin, request, spec);
+  if (const auto* origin = dynamic_cast<const ImageReader*>(request.origin))
+    copy_metadata(*origin, request, spec);
   label_colour(part.colour_space, spec);
   choose_compression(request, spec);
   // Without this the writers for unassociated formats would divide colour by alpha once more.
@@ -77,21 +81,30 @@ OIIO::ImageSpec make_spec(const WriteRequest& request) {
   if (spec.format == OIIO::TypeHalf) spec["tiff:half"] = 1;
   if (part.orientation != 1 || spec.find_attribute("Orientation")) spec["Orientation"] = part.orientation;
   if (part.pixel_aspect != 1) spec["PixelAspectRatio"] = static_cast<float>(part.pixel_aspect);
-  // These would otherwise be stamped with the time, and the same input would not give the same bytes.
-  const bool is_stamped = request.format->plugin == "tiff" || request.format->plugin == "dpx";
-  if (is_stamped && !spec.find_attribute("DateTime")) spec["DateTime"] = "1970:01:01 00:00:00";
+  // It would otherwise be stamped with the time, and the same input would not give the same bytes.
+  if (request.format->plugin == "tiff" && !spec.find_attribute("DateTime"))
+    spec["DateTime"] = "1970:01:01 00:00:00";
   return spec;
+}
+
+/// The DPX writer stamps the time whatever it is told. All zeros mean that there is none.
+void remove_dpx_time(std::span<unsigned char> file) {
+  constexpr size_t offset = 136;
+  constexpr size_t length = 24;
+  std::ranges::fill(file.subspan(offset, length), 0);
 }
 
 /// Encodes into memory, because OpenImageIO's own files can lose a failed write.
 class ImageWriter final : public Writer {
  public:
   ImageWriter(const WriteRequest& request, std::string path, FormatsModule::Sink sink)
-      : path_(std::move(path)), sink_(std::move(sink)), part_(request.part), pixels_(part_),
-        output_(OIIO::ImageOutput::create(request.format->plugin, &encoded_)) {
+      : path_(std::move(path)),
+        sink_(std::move(sink)),
+        plugin_(request.format->plugin),
+        spec_(make_spec(request)),
+        part_(request.part),
+        pixels_(part_) {
     use_threads(request.threads);
-    if (!output_) fail("{}: this OpenImageIO cannot write {}: {}", path_, request.format->name, OIIO::geterror());
-    ensure(output_->open(path_, make_spec(request)));
   }
 
   uint64_t memory_needed() const override { return 3 * Interleaved::bytes_for(part_); }
@@ -104,26 +117,31 @@ class ImageWriter final : public Writer {
   }
 
   void finish() override {
-    ensure(output_->write_image(type_desc(part_.channels[0].type), pixels_.data()) && output_->close());
-    sink_(std::as_bytes(std::span(encoded_.buffer())));
+    OIIO::Filesystem::IOVecOutput encoded;
+    const auto output = OIIO::ImageOutput::create(plugin_, &encoded);
+    if (!output) fail("{}: this OpenImageIO cannot write the format: {}", path_, OIIO::geterror());
+    // Under no name of its own, which a DPX would hold.
+    if (!output->open("image", spec_) || !output->write_image(spec_.format, pixels_.data()) ||
+        !output->close()) {
+      fail("{}: cannot write: {}", path_, split(output->geterror(), '\n')[0]);
+    }
+    if (plugin_ == "dpx") remove_dpx_time(encoded.buffer());
+    sink_(std::as_bytes(std::span(encoded.buffer())));
   }
 
  private:
-  void ensure(bool done) const {
-    if (!done) fail("{}: cannot write: {}", path_, split(output_->geterror(), '\n')[0]);
-  }
-
   std::string path_;
   FormatsModule::Sink sink_;
+  std::string_view plugin_;
+  OIIO::ImageSpec spec_;
   Part part_;
   Interleaved pixels_;
-  OIIO::Filesystem::IOVecOutput encoded_;
-  OIIO::ImageOutput::unique_ptr output_;
 };
 
 }  // namespace
 
-std::unique_ptr<Writer> create_writer(const WriteRequest& request, const std::string& path, FormatsModule::Sink sink) {
+std::unique_ptr<Writer> create_writer(const WriteRequest& request, const std::string& path,
+                                      FormatsModule::Sink sink) {
   return std::make_unique<ImageWriter>(request, path, std::move(sink));
 }
 

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compare/suite.h"
+
+namespace glow {
+
+/// Writes `folder`/index.html, a page that works from disk, and the pictures of each failure.
+void write_report(const std::string& folder, std::span<const Pair> pairs, const CompareOptions& options,
+                  ThreadPool& pool);
+
+}  // namespace glow

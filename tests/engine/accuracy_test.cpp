@@ -1,0 +1,199 @@
+// CMake runs this suite once for each instruction set and device.
+#include <fmt/format.h>
+
+#include <cmath>
+#include <random>
+
+#include "support/cli.h"
+#include "support/reference.h"
+
+namespace test {
+namespace {
+
+using Accuracy = Cli;
+
+const std::string emit = "ViewLayer.Emit.R,ViewLayer.Emit.G,ViewLayer.Emit.B";
+
+Image as_rgb(Image image) {
+  image.channels = {"R", "G", "B"};
+  return image;
+}
+
+/// A few very bright pixels, some of them on the edges, which is the hardest kind of source.
+Image sparks(int width, int height, std::mt19937& random) {
+  Image image(width, height);
+  for (int i = 0; i < 4; ++i) {
+    const int x = i == 0 ? width - 1 : static_cast<int>(random() % width);
+    const int y = i == 1 ? height - 1 : static_cast<int>(random() % height);
+    for (int c = 0; c < 3; ++c) image.at(x, y, c) = 1 + static_cast<double>(random() % 400);
+  }
+  return image;
+}
+
+TEST_F(Accuracy, DefaultLookOnARender) {
+  const Image light = as_rgb(load(data("shot.exr")).only(emit));
+  EXPECT_LE(relative_error(glow_of(light), exact_glow(light, {0.12 * light.data.height})), 0.01);
+}
+
+TEST_F(Accuracy, AtSizesFromOnePixelUpWithEveryEdge) {
+  std::mt19937 random(1);
+  for (const auto& [width, height] : {std::pair{1, 1},
+                                      {1, 7},
+                                      {7, 1},
+                                      {2, 2},
+                                      {3, 5},
+                                      {1, 300},
+                                      {300, 2},
+                                      {17, 64},
+                                      {65, 33},
+                                      {257, 131},
+                                      {90, 411}}) {
+    const Image light = sparks(width, height, random);
+    for (const std::string edge : {"mirror", "clamp", "black"}) {
+      EXPECT_LE(relative_error(glow_of(light, "--edge " + edge),
+                               exact_glow(light, {.size = 0.12 * height, .edge = edge})),
+                0.01)
+          << width << "x" << height << " " << edge;
+    }
+  }
+}
+
+TEST_F(Accuracy, RandomLooksOnRandomWindows) {
+  std::mt19937 random(2);
+  const auto between = [&](double low, double high) {
+    return low * std::pow(high / low, static_cast<double>(random() % 1000) / 1000);
+  };
+  for (int round = 0; round < 30; ++round) {
+    Image light = sparks(static_cast<int>(between(1, 200)), static_cast<int>(between(1, 200)), random);
+    light = light.moved_to(static_cast<int>(random() % 41) - 20, static_cast<int>(random() % 41) - 20);
+    // Overscan, so that the grid's anchor is not the frame's corner.
+    light.display = {light.data.x + light.data.width / 3, light.data.y + light.data.height / 3,
+                     (light.data.width + 1) / 2, (light.data.height + 1) / 2};
+    GaussianSum sum{between(0.3, 300), std::vector<double>(1 + random() % 5), between(0.1, 4),
+                    between(0.2, 5), std::array{"mirror", "clamp", "black"}.at(round % 3)};
+    const double falloff = between(0.5, 2);
+    for (size_t k = 0; k < sum.weights.size(); ++k) sum.weights[k] = std::pow(falloff, k);
+    const std::string options =
+        fmt::format("--size {} --octaves {} --falloff {} --strength {} --aspect {} --edge {}", sum.size,
+                    sum.weights.size(), falloff, sum.strength, sum.aspect, sum.edge);
+    const Image exact = exact_glow(light, sum);
+    EXPECT_LE(largest_difference(glow_of(light, options), exact), 0.005 * exact.peak()) << options;
+  }
+}
+
+TEST_F(Accuracy, OnePixelUnderOneGaussian) {
+  for (const double sigma : {0.5, 2.0, 3.31, 4.0, 6.8, 13.7, 40.0, 512.0}) {
+    for (const auto& [x, y] : {std::pair{100, 61}, {0, 0}, {200, 120}}) {
+      const Image light = dot(201, 123, x, y, 100);
+      const Image got = glow_of(light, fmt::format("--size {} --octaves 1", sigma));
+      const Image exact = exact_glow(light, {sigma, {1}});
+      EXPECT_LE(largest_difference(got, exact), 0.01 * exact.peak()) << sigma << " at " << x;
+      EXPECT_NEAR(got.sum() / exact.sum(), 1, 0.001) << sigma << " at " << x;
+    }
+  }
+}
+
+TEST_F(Accuracy, AHaloKeepsItsShapeAsItMoves) {
+  for (const double sigma : {3.0, 3.31, 6.8, 13.7}) {
+    const auto halo = [&](int shift) {
+      const Image glow =
+          glow_of(dot(160, 160, 70 + shift, 70 + shift), fmt::format("--size {} --octaves 1", sigma));
+      return glow.cropped({20 + shift, 20 + shift, 100, 100});
+    };
+    const Image first = halo(0);
+    for (int shift = 1; shift < 8; ++shift)
+      EXPECT_LE(largest_difference(halo(shift), first), 0.005 * first.peak()) << sigma;
+  }
+}
+
+TEST_F(Accuracy, WeightsTintAndSaturation) {
+  const Image light = noise(64, 48, "R,G,B", 3, 8);
+  const Image blurred = exact_glow(light, {9, {3, 0, 1}, 2});
+  const std::array tint{1.0, 0.5, 0.25};
+  const Image exact = blurred.mapped([&](int x, int y, int c) {
+    const double luminance =
+        0.2126 * blurred.at(x, y, 0) + 0.7152 * blurred.at(x, y, 1) + 0.0722 * blurred.at(x, y, 2);
+    return tint.at(c) * std::lerp(luminance, blurred.at(x, y, c), 0.3);
+  });
+  EXPECT_LE(relative_error(
+                glow_of(light, "--size 9px --weights 3,0,1 --strength 2 --tint 1,0.5,0.25 --saturation 0.3"),
+                exact),
+            0.002);
+}
+
+TEST_F(Accuracy, EveryBlend) {
+  const Image beauty = noise(70, 50, "R,G,B", 1, 2);
+  const Image mask = noise(70, 50, "R,G,B,A", 2, 2);
+  const Image light = mask.only("R,G,B");
+  const Image g = exact_glow(light, {6});
+  const Image alpha = exact_glow(mask.only("A"), {.size = 6, .strength = 1});
+  const std::map<std::string, Image::Painter> blends{
+      {"add", [&](int x, int y, int c) { return g.at(x, y, c); }},
+      {"screen", [&](int x, int y, int c) { return g.at(x, y, c) * std::max(0.0, 1 - beauty.at(x, y, c)); }},
+      {"conserve",
+       [&](int x, int y, int c) {
+         return g.at(x, y, c) - std::min(beauty.at(x, y, c), 0.5 * light.at(x, y, c));
+       }},
+      {"alpha-add", [&](int x, int y, int c) { return g.at(x, y, c) * alpha.at(x, y, 0); }}};
+  for (const std::string type : {"half", "float"}) {
+    save("b.exr", beauty.as(type));
+    save("m.exr", mask.as(type));
+    for (const auto& [name, added] : blends) {
+      const Image exact =
+          beauty.mapped([&](int x, int y, int c) { return beauty.at(x, y, c) + added(x, y, c); });
+      EXPECT_LE(largest_difference(glow("b.exr m.exr --blend " + name), exact), 0.003)
+          << name << " in " << type;
+    }
+  }
+}
+
+TEST_F(Accuracy, ThresholdKneeAndClamp) {
+  const Image beauty = noise(60, 40, "R,G,B", 4, 4);
+  save("b.exr", beauty);
+  for (const double knee : {0.0, 0.5, 1.0}) {
+    const Image exact = beauty.mapped([&](int x, int y, int c) {
+      const double m = std::max({beauty.at(x, y, 0), beauty.at(x, y, 1), beauty.at(x, y, 2)});
+      const double k = knee * 2;
+      const double passed =
+          std::max(m - 2, k > 0 ? std::pow(std::clamp(m - 2 + k, 0.0, 2 * k), 2) / (4 * k) : 0);
+      return beauty.at(x, y, c) * std::min(passed, 1.5) / m;
+    });
+    EXPECT_LE(largest_difference(
+                  glow(fmt::format("b.exr --threshold 2 --knee {} --clamp 1.5 --show source", knee)), exact),
+              1e-5);
+  }
+}
+
+TEST_F(Accuracy, NoValueOfHalfOrFloatSpreadsOrOverflows) {
+  const std::array extremes{
+      double{NAN}, double{INFINITY}, -double{INFINITY}, -5.0, 65504.0, 3e38, -3e38, 6e-8, 1e-44, 0.0, 0.25};
+  for (const std::string type : {"half", "float"}) {
+    save("b.exr", Image(67, 40, "R,G,B", [&](int x, int y, int c) {
+                    return extremes.at((x * 7 + y * 3 + c) % extremes.size());
+                  }).as(type));
+    const Image beauty = load("b.exr");
+    EXPECT_EQ(largest_difference(glow("b.exr b.exr --strength 0"), beauty), 0);
+    for (const std::string options : {"b.exr --strength 1000", "--blend screen",
+                                      "b.exr --mask-as weight --blend conserve", "--type half"}) {
+      const Image result = glow("b.exr " + options);
+      for (size_t i = 0; i < beauty.samples.size(); ++i) {
+        ASSERT_EQ(std::isfinite(result.samples[i]), std::isfinite(beauty.samples[i]))
+            << type << " " << options;
+        ASSERT_EQ(std::isnan(result.samples[i]), std::isnan(beauty.samples[i])) << type << " " << options;
+      }
+    }
+  }
+}
+
+TEST_F(Accuracy, TheSameBytesAtAnyThreadCount) {
+  for (const std::string options : {"", "--crypto 'neon*' --blend conserve", "--look radeon"}) {
+    glowtool("$DATA/shot.exr -o one.exr --threads 1 " + options);
+    for (const int threads : {2, 3, 16}) {
+      glowtool(fmt::format("$DATA/shot.exr -o more.exr --threads {} {}", threads, options));
+      EXPECT_TRUE(read_text("one.exr") == read_text("more.exr")) << threads << " threads " << options;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace test
