@@ -29,10 +29,13 @@ endif()
 
 # The modules in lib/ are found through an RPATH, which unlike a RUNPATH also serves a sanitizer's dlopen.
 set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 
 add_subdirectory(lib)
 add_subdirectory(apps/glowtool)
+include(cmake/Install.cmake)
 if(GLOW_TESTS)
   enable_testing()
   add_subdirectory(apps/glowbench)

@@ -12,14 +12,18 @@ dependencies:
   - libdeflate
   - libopenimageio=3.1
   - opencolorio
+  - opencl-headers
   - fmt
   - cli11
   - nlohmann_json
   - tomlplusplus
   - font-ttf-dejavu-sans-mono
   - gtest
+  - clang-22
   - clang-format=22
   - clang-tools=22
+  - compiler-rt22
+  - patchelf
   - shellcheck
   - ruff
   - mypy

@@ -9,6 +9,7 @@ find_package(libdeflate REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_file(GLOW_LABEL_FONT DejaVuSans.ttf PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/dejavu REQUIRED)
 
 # Halide's wheel keeps its CMake package inside site-packages.

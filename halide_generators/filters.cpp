@@ -8,6 +8,8 @@ class Filter : public Kernel<Derived> {
  public:
   GeneratorInput<Buffer<float, 3>> input{"input"};
   GeneratorInput<bool> accumulate{"accumulate"};
+  /// The output again, to be added to.
+  GeneratorInput<Buffer<float, 3>> before{"before"};
 
   // Added here, so that it follows the inputs of derived classes.
   void configure() { result_ = this->template add_output<Buffer<float, 3>>("output"); }
@@ -16,12 +18,13 @@ class Filter : public Kernel<Derived> {
   Func output{"output"};
 
   using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::c, Kernel<Derived>::xi,
-      Kernel<Derived>::lanes;
+      Kernel<Derived>::lanes, Kernel<Derived>::on_gpu;
 
+  /// Completes the algorithm. On a GPU this is also all the schedule that a filter needs.
   void write(const Expr& value) {
-    output(x, y, c) = undef<float>();
-    output(x, y, c) = select(accumulate, output(x, y, c) + value, value);
+    output(x, y, c) = select(accumulate, before(x, y, c) + value, value);
     *result_ = output;
+    if (on_gpu()) this->schedule_threads(output).gpu_blocks(c);
   }
 
   /// The input, with black or its edge pixels to the left and right.
@@ -38,7 +41,7 @@ class Filter : public Kernel<Derived> {
   int tile() const { return std::min(row_padding, 8 * lanes()); }
 
   Stage schedule_tiles() {
-    return output.update().split(x, x, xi, tile(), TailStrategy::RoundUp).vectorize(xi, lanes()).unroll(xi);
+    return output.split(x, x, xi, tile(), TailStrategy::RoundUp).vectorize(xi, lanes()).unroll(xi);
   }
 
   void schedule_sum(Func sum, const RDom& taps, const Var& level) {
@@ -77,6 +80,7 @@ class Vertical : public BankFilter<Vertical> {
     sum(x, y, c) += weighted(y, tap, 1, [&](const Expr& row) { return input(x, row, c); });
     write(sum(x, y, c));
 
+    if (on_gpu()) return;
     // Down a few tiles at a time, so that the rows under the filter stay in the first-level cache.
     Var xo("xo");
     schedule_tiles()
@@ -95,7 +99,8 @@ class Resample : public BankFilter<Resample> {
     sum(x, y, c) += weighted(x, tap, 0, [&](const Expr& column) { return input(column, y, c); });
     write(sum(x, y, c));
 
-    output.update().split(x, x, xi, lanes(), TailStrategy::RoundUp).vectorize(xi);
+    if (on_gpu()) return;
+    output.split(x, x, xi, lanes(), TailStrategy::RoundUp).vectorize(xi);
     schedule_sum(sum, tap, x);
   }
 };
@@ -113,6 +118,7 @@ class Slide : public Filter<Slide> {
     sum(x, y, c) += weights(x, tap) * row(x + tap - lead, y, c);
     write(sum(x, y, c));
 
+    if (on_gpu()) return;
     // Down a column of tiles, whose weights then stay in the first-level cache.
     schedule_tiles()
         .split(y, y, yi, 16, TailStrategy::GuardWithIf)
@@ -137,6 +143,7 @@ class Halve : public Filter<Halve> {
     }
     write(sum);
 
+    if (on_gpu()) return;
     // Shuffling even and odd pixels apart once leaves plain loads for all six taps.
     schedule_tiles().specialize(accumulate);
     row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
@@ -156,6 +163,7 @@ class Enlarge : public Filter<Enlarge> {
     fine(x, y, c) = select(x % 2 == 0, phases[0], phases[1]);
     write(fine(x, y, c));
 
+    if (on_gpu()) return;
     // Pairs of pixels from an even position, so that the choice of phase is made at compile time.
     schedule_tiles().specialize(accumulate);
     fine.compute_at(output, y)
@@ -172,7 +180,20 @@ class Copy : public Filter<Copy> {
   void generate() {
     write(input(x, y, c));
 
+    if (on_gpu()) return;
     schedule_tiles().specialize(accumulate);
+  }
+};
+
+class Clear : public Kernel<Clear> {
+ public:
+  Output<Buffer<float, 3>> output{"output"};
+
+  void generate() {
+    output(x, y, c) = 0.F;
+
+    schedule_pixels(output);
+    if (on_gpu()) output.gpu_blocks(c);
   }
 };
 
@@ -184,3 +205,4 @@ HALIDE_REGISTER_GENERATOR(glow::kernels::Slide, slide)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Halve, halve)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Enlarge, enlarge)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Copy, copy)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Clear, clear)

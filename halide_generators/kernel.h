@@ -24,11 +24,33 @@ inline Expr infinity_bits(const Expr& like) { return constant(like, 0x7c00, 0x7f
 inline Expr magnitude_bits(const Expr& bits) { return bits & constant(bits, 0x7fff, 0x7fff'ffff); }
 inline Expr is_number(const Expr& bits) { return magnitude_bits(bits) < infinity_bits(bits); }
 
-inline Expr value_of(const Expr& bits) { return cast<float>(reinterpret(Float(bits.type().bits()), bits)); }
+/// Whether the target of the generator that is running converts halves in hardware.
+inline thread_local bool has_half_instructions = false;
+
+/// Of a finite sample.
+inline Expr value_of(const Expr& bits) {
+  if (!is_half(bits) || has_half_instructions)
+    return cast<float>(reinterpret(Float(bits.type().bits()), bits));
+  const Expr magnitude = cast<int>(magnitude_bits(bits));
+  const Expr value = select(magnitude < 0x400, cast<float>(magnitude) * 0x1p-24F,
+                            reinterpret<float>((magnitude << 13) + (112 << 23)));
+  return reinterpret<float>(reinterpret<uint32_t>(value) | cast<uint32_t>(bits >> 15) << 31);
+}
+
+/// The nearest half, the even one on a tie, for a value within its range.
+inline Expr half_bits_of(const Expr& value) {
+  if (has_half_instructions) return reinterpret<uint16_t>(cast(Float(16), value));
+  const Expr bits = reinterpret<uint32_t>(value);
+  const Expr magnitude = cast<int>(magnitude_bits(bits));
+  const Expr normal = (magnitude - (112 << 23) + 0xfff + (magnitude >> 13 & 1)) >> 13;
+  // Beside 0.5 a float's last bit is worth what a denormal half's is, so the addition does the rounding.
+  const Expr denormal = reinterpret<int>(reinterpret<float>(magnitude) + 0.5F) - 0x3f00'0000;
+  return cast<uint16_t>(select(magnitude < 113 << 23, denormal, normal)) | cast<uint16_t>(bits >> 31 << 15);
+}
 
 /// A finite value stays finite.
 inline Expr bits_of(Type type, const Expr& value) {
-  if (type.bits() == 16) return reinterpret(type, cast(Float(16), clamp(value, -65504.F, 65504.F)));
+  if (type.bits() == 16) return half_bits_of(clamp(value, -65504.F, 65504.F));
   // On the bits: a clamp to the largest float would be optimised away.
   const Expr bits = reinterpret(type, value);
   return (bits ^ magnitude_bits(bits)) | min(magnitude_bits(bits), infinity_bits(bits) - 1);
@@ -47,19 +69,53 @@ inline Expr graded(const Expr& value, const Expr& scale, const Expr& offset, con
 /// The variables and schedules that every generator uses.
 template <class Derived>
 class Kernel : public Generator<Derived> {
+ public:
+  void init_from_context(const GeneratorContext& context) override {
+    Generator<Derived>::init_from_context(context);
+    has_half_instructions = context.target().has_feature(Target::F16C);
+  }
+
  protected:
   Var x{"x"}, y{"y"}, c{"c"}, xi{"xi"}, yi{"yi"};
 
   int lanes() const { return this->template natural_vector_size<float>(); }
 
+  bool on_gpu() const { return this->get_target().has_gpu_feature(); }
+
   /// For a stage over exactly a window, in which each pixel stands alone.
-  void schedule_pixels(Stage stage) { stage.vectorize(x, 2 * lanes(), TailStrategy::GuardWithIf); }
+  void schedule_pixels(Stage stage) {
+    if (on_gpu()) {
+      schedule_threads(stage);
+    } else {
+      stage.vectorize(x, 2 * lanes(), TailStrategy::GuardWithIf);
+    }
+  }
+
+  /// A thread takes one pixel of each of a few rows, which keeps enough loads in flight.
+  Stage schedule_threads(Stage stage) {
+    Var row("row");
+    return stage.tile(x, y, xi, row, 128, 4, TailStrategy::GuardWithIf)
+        .reorder(row, xi, x, y)
+        .unroll(row)
+        .gpu_threads(xi)
+        .gpu_blocks(x, y);
+  }
 
   /// The same, where the channels share work.
   void schedule_colours(Func output, Stage stage, int channels = 3) {
     output.output_buffer().dim(2).set_bounds(0, channels);
     stage.reorder(c, x, y).unroll(c);
     schedule_pixels(stage);
+  }
+
+  /// For complex columns, which come in whole vectors.
+  void schedule_columns(Func output) {
+    output.bound(c, 0, 2).reorder(c, x, y).unroll(c);
+    if (on_gpu()) {
+      schedule_threads(output);
+    } else {
+      output.vectorize(x, lanes(), TailStrategy::RoundUp);
+    }
   }
 };
 

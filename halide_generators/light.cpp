@@ -11,6 +11,8 @@ class Emit : public Kernel<Emit> {
   Input<float[3]> gain{"gain"};
   Input<bool> weighted{"weighted"}, shaped{"shaped"}, accumulate{"accumulate"};
   Input<float> scale{"scale"}, offset{"offset"}, ceiling{"ceiling"}, threshold{"threshold"}, knee{"knee"};
+  /// The output again, to be added to.
+  Input<Buffer<float, 3>> before{"before"};
   Output<Buffer<float, 3>> source{"source"};
 
   void generate() {
@@ -31,13 +33,13 @@ class Emit : public Kernel<Emit> {
       term.push_back(
           min(select(weighted, min(light * weight[k](x, y), brightest), light) * gain[k], brightest));
     }
-    source(x, y, c) = undef<float>();
-    source(x, y, c) = select(accumulate, source(x, y, c), 0.F) + mux(c, term);
+    source(x, y, c) = select(accumulate, before(x, y, c), 0.F) + mux(c, term);
 
-    schedule_colours(source, source.update());
+    schedule_colours(source, source);
+    if (on_gpu()) return;
     passed.compute_at(source, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
-    source.update().specialize(!weighted && !shaped && !accumulate);
-    source.update().specialize(!shaped);
+    source.specialize(!weighted && !shaped && !accumulate);
+    source.specialize(!shaped);
   }
 };
 
@@ -61,12 +63,14 @@ class Shape : public Kernel<Shape> {
 class Mix : public Kernel<Mix> {
  public:
   Input<Buffer<float, 2>[3]> colour{"colour"};
-  Input<Buffer<float, 2>> matrix{"matrix"};
+  Input<float[9]> matrix{"matrix"};
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
     Expr sum = 0.F;
-    for (int k = 0; k < 3; ++k) sum += clamp(matrix(k, c) * colour[k](x, y), -brightest, brightest);
+    for (int k = 0; k < 3; ++k)
+      sum +=
+          clamp(mux(c, {matrix[k], matrix[3 + k], matrix[6 + k]}) * colour[k](x, y), -brightest, brightest);
     output(x, y, c) = sum;
 
     schedule_colours(output, output);
@@ -81,20 +85,23 @@ class Composite : public Kernel<Composite> {
   /// The source for `conserve`, the blurred alpha for `alpha_add`.
   Input<Buffer<float, 2>> extra{"extra"};
   Input<float> extra_gain{"extra_gain"};
+  /// Multiplies the glow, if `veiled`.
+  Input<Buffer<float, 2>> veil{"veil"};
+  Input<bool> veiled{"veiled"};
   Input<bool> screen{"screen"}, conserve{"conserve"}, alpha_add{"alpha_add"};
   Output<Buffer<void, 2>> result{"result"};
 
   void generate() {
     const Expr bits = beauty(x, y);
     const Expr b = value_of(bits);
-    const Expr g = max(glow(x, y), 0.F);
+    const Expr g = clamp(glow(x, y) * select(veiled, veil(x, y), 1.F), 0.F, 3 * brightest);
     const Expr e = extra(x, y) * extra_gain;
     const Expr added =
         select(screen, g * clamp(1 - b, 0.F, 1e7F), conserve, g - clamp(b, 0.F, e), alpha_add, g * e, g);
     result(x, y) = select(is_number(bits) && added != 0, bits_of(bits.type(), b + added), bits);
 
     schedule_pixels(result);
-    result.specialize(!screen && !conserve && !alpha_add);
+    result.specialize(!screen && !conserve && !alpha_add && !veiled);
   }
 };
 

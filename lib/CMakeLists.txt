@@ -16,11 +16,14 @@ foreach(path IN LISTS look_files)
 endforeach()
 file(CONFIGURE OUTPUT builtin_looks.inc CONTENT "@builtin_looks@" @ONLY)
 
-glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp plan.cpp resize.cpp taps.cpp USES image look)
+glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp lens.cpp plan.cpp resize.cpp taps.cpp USES image look)
 
 glow_layer(
-  engine difference.cpp engine.cpp mattes.cpp pyramid.cpp runtime.cpp samples.cpp source_strip.cpp steps.cpp surface.cpp survey.cpp
-  USES plan LINKS glow_kernels)
+  engine device.cpp devices.cpp difference.cpp engine.cpp fourier.cpp mattes.cpp point_spread.cpp pyramid.cpp runtime.cpp
+  samples.cpp source_strip.cpp spectra.cpp steps.cpp surface.cpp survey.cpp
+  gpu/cuda.cpp gpu/driver.cpp gpu/gpu.cpp gpu/opencl.cpp
+  USES plan LINKS glow_kernels ${CMAKE_DL_LIBS})
+target_include_directories(glow_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 glow_layer(
   io cryptomatte.cpp files.cpp format.cpp frames.cpp layers.cpp module.cpp output_file.cpp reader.cpp strided.cpp upright.cpp
@@ -40,6 +43,7 @@ configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.
 glow_layer(
   job choose_objects.cpp choose_source.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp inputs.cpp
   load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp sheet.cpp source.cpp stream.cpp
+  workshop.cpp
   USES engine io LINKS nlohmann_json::nlohmann_json)
 
 glow_layer(compare comparison.cpp report.cpp structure.cpp suite.cpp summary.cpp USES engine io LINKS nlohmann_json::nlohmann_json)
@@ -47,3 +51,13 @@ target_include_directories(glow_compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/report.html)
 file(READ compare/report.html page)
 file(CONFIGURE OUTPUT report_page.inc CONTENT "R\"html(@page@)html\"" @ONLY)
+
+# The public library. Being shared, it keeps its dependencies out of its users' builds.
+add_library(glow SHARED api/glow.cpp)
+add_library(glow::glow ALIAS glow)
+target_include_directories(glow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(glow INTERFACE cxx_std_17)
+target_link_libraries(glow PRIVATE glow_job)
+target_link_options(glow PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(glow PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+add_dependencies(glow glow_modules)

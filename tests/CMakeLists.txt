@@ -4,7 +4,7 @@ include(GoogleTest)
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(glow_tests ${test_sources} support/cli.cpp support/image.cpp support/reference.cpp)
 target_include_directories(glow_tests PRIVATE .)
-target_link_libraries(glow_tests PRIVATE glow_job GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json)
+target_link_libraries(glow_tests PRIVATE glow glow_job GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json)
 set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(
   support/cli.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -13,13 +13,25 @@ add_dependencies(glow_tests glowtool)
 
 gtest_discover_tests(glow_tests DISCOVERY_TIMEOUT 60)
 
-# The tests above use the best instruction set that the machine has. These cap it.
+# The tests above run on the CPU, with the best instruction set that it has. The maths is checked on the others too.
+set(variants opencl GLOW_TEST_DEVICE cuda GLOW_TEST_DEVICE)
 if(Halide_CMAKE_TARGET MATCHES "^x86-64")
-  foreach(isa avx2 baseline)
-    gtest_discover_tests(glow_tests TEST_PREFIX ${isa}. TEST_FILTER "Accuracy.*:ClassicLooks.*:Formats.StrengthZero*"
-                         DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT GLOWTOOL_ISA=${isa})
-  endforeach()
+  list(APPEND variants avx2 GLOWTOOL_ISA baseline GLOWTOOL_ISA)
 endif()
+while(variants)
+  list(POP_FRONT variants variant variable)
+  gtest_discover_tests(glow_tests TEST_PREFIX ${variant}. TEST_FILTER "Accuracy.*:ClassicLooks.*:Lens.*"
+                       DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT ${variable}=${variant})
+endwhile()
+
+# So that it keeps compiling between runs of the fuzzer.
+add_library(fuzz_parsers OBJECT system/fuzz_parsers.cpp)
+target_link_libraries(fuzz_parsers PRIVATE glow_job)
+
+add_library(mock_cuda SHARED support/mock_cuda.cpp)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
+                                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock)
+add_dependencies(glow_tests mock_cuda)
 
 file(GLOB golden_cases CONFIGURE_DEPENDS golden/*/commands)
 foreach(commands IN LISTS golden_cases)

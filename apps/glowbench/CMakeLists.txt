@@ -1,2 +1,2 @@
 add_executable(glowbench kernels.cpp)
-target_link_libraries(glowbench PRIVATE glow_job)
+target_link_libraries(glowbench PRIVATE glow glow_job Halide::Runtime)

@@ -31,7 +31,7 @@ struct Outcome {
 /// Absent for a line with no command.
 std::optional<Outcome> run_line(std::string_view line, const std::string& place, const Context& batch) {
   Outcome outcome;
-  Context context{.pool = batch.pool, .facts = &outcome.facts};
+  Context context{.workshop = batch.workshop, .facts = &outcome.facts};
   context.console.quiet = batch.console.quiet;
   context.console.prefix = place + ": ";
   context.console.hold_results();

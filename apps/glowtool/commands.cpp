@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/machine.h"
 
 namespace glow::app {
 namespace {
@@ -16,6 +15,7 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({{"batch", batch_command},
+                                                  {"devices", devices_command},
                                                   {"diff", diff_command, 2},
                                                   {"farm", farm_command},
                                                   {"info", info_command},
@@ -23,9 +23,9 @@ constexpr auto commands = std::to_array<Command>({{"batch", batch_command},
 
 }  // namespace
 
-ThreadPool& Context::use_threads(int threads) {
-  if (!pool) pool = std::make_shared<ThreadPool>(threads > 0 ? threads : usable_cores());
-  return *pool;
+Workshop& Context::use_threads(int threads) {
+  if (!workshop) workshop = std::make_shared<Workshop>(threads);
+  return *workshop;
 }
 
 int dispatch(const Words& words, Context& context) {

@@ -4,27 +4,28 @@
 #include <string>
 #include <vector>
 
-#include "base/thread_pool.h"
 #include "console.h"
+#include "job/workshop.h"
 
 namespace glow::app {
 
 using Words = std::vector<std::string>;
 
-/// What a command runs in. A batch gives all its lines one pool.
+/// What a command runs in. A batch gives all its lines one workshop.
 struct Context {
   Console console;
-  std::shared_ptr<ThreadPool> pool;
+  std::shared_ptr<Workshop> workshop;
   /// Where a command leaves its facts, for a batch's answer. May be null.
   Json* facts = nullptr;
 
-  /// The batch's pool if there is one, else a new one; 0 threads are as many as there are cores.
-  ThreadPool& use_threads(int threads);
+  /// The batch's workshop if there is one, else a new one; 0 threads are as many as there are cores.
+  Workshop& use_threads(int threads);
 };
 
 // Each takes the words after its name, and gives the exit status.
 int glow_command(const Words& words, Context& context);
 int batch_command(const Words& words, Context& context);
+int devices_command(const Words& words, Context& context);
 int diff_command(const Words& words, Context& context);
 int farm_command(const Words& words, Context& context);
 int info_command(const Words& words, Context& context);

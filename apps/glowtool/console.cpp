@@ -56,6 +56,11 @@ void Console::write(const std::string& path, std::string_view text) {
 
 void Console::json(const std::string& path, const Json& value) { write(path, to_text(value, 2)); }
 
+void Console::report(const std::string& json_path, const Json& facts, std::string_view text) {
+  if (!json_path.empty()) json(json_path, facts);
+  if (json_path != "-") result(text);
+}
+
 std::string to_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -88,7 +88,7 @@ int diff_command(const Words& words, Context& context) {
   check_report_path(junit_path);
 
   std::vector<Pair> pairs = find_pairs(golden, actual, frames, update);
-  ThreadPool& pool = context.use_threads(threads);
+  ThreadPool& pool = context.use_threads(threads).pool;
   pool.for_each(pairs.size(), [&](size_t i) { judge(pairs[i], options, pool); });
   // While the old golden files are still there to be shown.
   if (!report_folder.empty()) write_report(report_folder, pairs, options, pool);

@@ -39,6 +39,7 @@ int farm_command(const Words& words, Context& context) {
   parser.option("--threads", "N", "Cores to a task. Default: 1.",
                 [&](const std::string& text) { farm.cores = parse_integer(text, 1, 1024); });
   parser.option("--program", "PATH", "glowtool on the farm. Default: this one.", farm.program);
+  options.add_device(parser);
   parser.quiet_option(context.console);
   options.add_look(parser);
   options.add_inputs(parser);

@@ -91,6 +91,7 @@ class Reporter {
               {"inputs", result.job.files_read()},
               {"outputs", result.job.files_written()},
               {"error", result.error.empty() ? Json() : Json(result.error)},
+              {"device", result.report.device},
               {"reading", result.report.reading},
               {"source", result.report.source},
               {"notes", result.report.notes},
@@ -140,6 +141,7 @@ int glow_command(const Words& words, Context& context) {
   options.add_sequence(parser);
   parser.flag("--dry-run", "List the work and do none of it.", dry_run);
   parser.group("Running");
+  options.add_device(parser);
   parser.threads_option(threads);
   parser.quiet_option(console);
   parser.json_option("Each frame's status, warnings and timings.", json_path);

@@ -124,15 +124,14 @@ int info_command(const Words& words, Context& context) {
   check_report_path(json_path);
 
   const FrameJob job = options.job();
-  ThreadPool& pool = context.use_threads(0);
+  ThreadPool& pool = context.use_threads(0).pool;
   const InputFile file(open_image(job.beauty, pool.size()));
   Description description{.json = {{"file", job.beauty}, {"format", file.reader->format().name}}};
   description.line(0, fmt::format("{}: {}", job.beauty, file.reader->format().name));
   for (size_t index = 0; index < file.reader->parts().size(); ++index) description.add_part(file, index);
   description.add_cryptomattes(file, context.console);
   description.add_glow(job, file, pool);
-  if (!json_path.empty()) context.console.json(json_path, description.json);
-  if (json_path != "-") context.console.result(description.text);
+  context.console.report(json_path, description.json, description.text);
   return 0;
 }
 

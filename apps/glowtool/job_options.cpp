@@ -14,6 +14,9 @@ void JobOptions::add_inputs(Parser& parser) {
   parser.positional("MASK", job_.mask);
   parser.group("Input");
   parser.option("--beauty-layer", "NAME", "The layer of BEAUTY that receives the glow.", job_.beauty_layer);
+  parser.option("--protect", "MATTE",
+                "Hold the glow back from a foreground object: a matte file, or a channel of the inputs.",
+                job_.protect);
   parser.flag("--fit-mask", "Stretch a mask of another size to fit the beauty.", job_.fit_mask);
   parser.option("--colorspace", "NAME",
                 "The inputs' colour space, in place of what they say: linear, sRGB, Rec709, gamma2.2, "
@@ -85,6 +88,12 @@ void JobOptions::add_sequence(Parser& parser) {
         progress =
             static_cast<ProgressStyle>(parse_choice(style, "auto|bar|lines|none|deadline|tractor|openjd"));
       });
+}
+
+void JobOptions::add_device(Parser& parser) {
+  parser.option("--device", "DEVICE",
+                "cpu, cuda[:N], opencl[:N], or auto for the first real GPU that works. Default: cpu.",
+                [this](Text name) { job_.device = parse_device(name); });
 }
 
 FrameJob JobOptions::job() const {

@@ -12,6 +12,7 @@ class JobOptions {
   void add_inputs(Parser& parser);
   void add_look(Parser& parser);
   void add_outputs(Parser& parser);
+  void add_device(Parser& parser);
   void add_sequence(Parser& parser);
 
   /// After parsing.

@@ -38,8 +38,7 @@ int looks_command(const Words& words, Context& context) {
     text += fmt::format("{:<12} {}\n", look.name, description);
     json.push_back({{"name", look.name}, {"description", description}, {"text", look.text}});
   }
-  if (!json_path.empty()) context.console.json(json_path, json);
-  if (json_path != "-") context.console.result(text);
+  context.console.report(json_path, json, text);
   return 0;
 }
 

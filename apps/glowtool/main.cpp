@@ -63,6 +63,9 @@ int main(int count, char** arguments) {
   // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO
   // ourselves.
   setenv("OIIO_DISABLE_OCIO", "1", 1);
+  // An OpenCL loader from a conda environment would look for drivers only in that environment.
+  if (constexpr const char* drivers = "/etc/OpenCL/vendors"; access(drivers, R_OK) == 0)
+    setenv("OCL_ICD_VENDORS", drivers, 0);
 
   glow::app::Context context;
   return glow::app::dispatch({arguments + 1, arguments + count}, context);

@@ -6,47 +6,26 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "help.h"
 #include "io/format.h"
 #include "look/values.h"
 
 namespace glow::app {
 namespace {
 
-/// Words of `text` in lines of at most `width`, all but the first indented.
-std::string wrapped(std::string_view text, size_t indent, size_t width) {
-  std::string lines;
-  size_t column = indent;
-  for (const std::string_view word : split(text, ' ')) {
-    if (column > indent && column + 1 + word.size() > width) {
-      lines += "\n" + std::string(column = indent, ' ');
-    } else if (column > indent) {
-      lines += ' ';
-      ++column;
-    }
-    lines += word;
-    column += word.size();
-  }
-  return lines;
-}
-
-std::string help_page(const CLI::App& app) {
-  constexpr size_t indent = 28;
-  std::string page = app.get_description() + "\n";
-  for (const std::string& group : app.get_groups()) {
-    if (group.empty()) continue;
-    page += fmt::format("\n{}:\n", group);
+std::vector<HelpGroup> help_groups(const CLI::App& app) {
+  std::vector<HelpGroup> groups;
+  for (const std::string& title : app.get_groups()) {
+    if (title.empty()) continue;
+    HelpGroup& group = groups.emplace_back(title);
     for (const CLI::Option* option :
-         app.get_options([&](const CLI::Option* o) { return o->get_group() == group; })) {
-      std::string usage = "  ";
-      for (const std::string& letter : option->get_snames()) usage += fmt::format("-{}, ", letter);
-      usage += fmt::format("--{} {}", option->get_lnames()[0], option->get_option_text());
-      if (usage.size() >= indent)
-        usage =
-            std::string(usage.substr(0, usage.find_last_not_of(' ') + 1)) + "\n" + std::string(indent, ' ');
-      page += fmt::format("{:{}}{}\n", usage, indent, wrapped(option->get_description(), indent, 100));
+         app.get_options([&](const CLI::Option* o) { return o->get_group() == title; })) {
+      group.options.push_back({option->get_snames().empty() ? "" : option->get_snames()[0],
+                               option->get_lnames()[0], option->get_option_text(),
+                               option->get_description()});
     }
   }
-  return page;
+  return groups;
 }
 
 [[noreturn]] void fail_unexpected(const CLI::App& app, const std::string& word) {
@@ -135,16 +114,16 @@ void Parser::json_option(std::string_view help, std::string& target) {
 }
 
 bool Parser::parse(const Words& words, Console& console) {
-  bool help = false;
+  std::optional<HelpStyle> help;
   bool version = false;
-  flag("-h,--help", "Print this help.", help);
+  flag("-h,--help", "Print this help.", [&](const std::string& style) { help = parse_help_style(style); });
   flag("--version", "Print the version.", version);
   try {
     app_->parse(Words(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
     fail_usage("{}; see --help", error.what());
   }
-  if (help) console.result(help_page(*app_));
+  if (help) console.result(help_page(app_->get_description(), help_groups(*app_), *help));
   if (version) console.result("glowtool " GLOW_VERSION "\n");
   if (help || version) return false;
   for (const std::string& word : app_->remaining()) {

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "base/thread_pool.h"
+#include "engine/devices.h"
+#include "engine/spectra.h"
 #include "image/plane.h"
 #include "plan/plan.h"
 
@@ -31,39 +33,49 @@ struct SourceBand {
   std::vector<Emitter> emitters;
   /// Finite floats, for the alpha-add blend.
   Plane alpha;
+  /// Finite floats over the whole rows that multiply the glow, or empty.
+  Colour veil;
 };
+
+class Resident;
+class Surface;
 
 /// Runs a Plan over one frame: gather() every band of the source, then spread(), then take any rows of the
 /// result. The const functions may be called from many threads.
 class Engine {
  public:
   /// `plan` must outlive the engine.
-  explicit Engine(const Plan& plan);
+  Engine(const Plan& plan, const Device& device);
+  /// With what an earlier engine for the same plan has left on the device.
+  Engine(const Plan& plan, std::shared_ptr<Resident> resident);
   ~Engine();
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
   static uint64_t memory_needed(const Plan& plan);
+  /// Bands are best a multiple of this high.
+  int band_rows() const;
 
   /// Reduces a band at once. What it returns must be run in band order.
   Commit gather(const SourceBand& band) const;
-  /// `keep_stages` lets stage() show them all.
-  void spread(ThreadPool& pool, bool keep_stages = false);
-  /// Whether any of the source was brighter than black.
+  /// Whether any of the source was brighter than black. Before spread().
   bool has_light() const;
+  /// `keep_stages` lets stage() show them all.
+  void spread(ThreadPool& pool, Spectra& spectra, bool keep_stages = false);
 
   Colour source(const SourceBand& band) const;
-  Colour glow(Range rows) const;
-  /// The whole of one of the plan's stages.
-  Colour stage(size_t index) const;
-  /// `beauty`, half or float over whole rows of the frame, with the glow blended in. Only `conserve` reads
-  /// `band`.
+  /// Only the band's rows and veil count.
+  Colour glow(const SourceBand& band) const;
+  /// The whole of a stage of one of the plan's spreads.
+  Colour stage(size_t spread, size_t index) const;
+  /// `beauty`, half or float over the band's rows, with the glow blended in. Only `conserve` reads its
+  /// emitters.
   Colour composite(const Colour& beauty, const SourceBand& band) const;
+  /// The same, left on the device.
+  std::array<Surface, 3> blend(const Colour& beauty, const SourceBand& band, Blend mode) const;
 
  private:
   struct State;
-  Colour blend(const Colour& beauty, const SourceBand& band, Blend mode) const;
-
   const Plan& plan_;
   std::unique_ptr<State> state_;
 };

@@ -11,14 +11,22 @@
 
 namespace glow {
 
-Plane to_weight(const Plane& mask, const std::optional<Interval>& range) {
+namespace {
+
+/// clamp((mask − low) × scale, 0, ceiling)
+Plane weighed(const Plane& mask, double low, double scale, double ceiling) {
   Plane weight(SampleType::float32, mask.box());
-  if (weight.empty()) return weight;
-  const Interval ends = range.value_or(Interval{});
-  const double scale = 1 / (ends.high - ends.low);
-  run(glow_weigh, bits(to_float(mask)), scale, ends.low, range ? 1.F : 1e30F, floats(weight));
+  if (!weight.empty()) run(glow_weigh, bits(to_float(mask)), scale, low, ceiling, floats(weight));
   return weight;
 }
+
+}  // namespace
+
+Plane to_weight(const Plane& mask, const std::optional<Interval>& range) {
+  return range ? weighed(mask, range->low, 1 / (range->high - range->low), 1) : weighed(mask, 0, 1, 1e30);
+}
+
+Plane one_plus(const Plane& weight, double gain) { return weighed(weight, -1 / gain, gain, 1e6); }
 
 IdTable::IdTable(const std::map<uint32_t, Rgb>& gains) {
   const size_t slots = std::bit_ceil(4 * gains.size() + 4);
@@ -57,8 +65,7 @@ Selection IdTable::select(std::span<const Rank> ranks, const Box& window) const 
     if (box.empty() || is_black(rank.coverage)) continue;
     run(glow_pick, bits(rank.ids.cropped(box)), bits(to_float(rank.coverage.cropped(box))),
         Buffer<const uint32_t, 1>(keys_.data(), slots), Buffer<const float, 2>(values_[0].data(), 4, slots),
-        multipliers_[0], multipliers_[1], shift_,
-        picked.rows(box.y).exact().cropped(0, box.x.begin, box.width()));
+        multipliers_[0], multipliers_[1], shift_, picked.rows(box.y).columns(box.x).exact());
   }
   return {picked.plane(3), picked.colour()};
 }
@@ -75,7 +82,9 @@ Colour objects_alone(const Colour& colour, const Plane& matte, Range rows) {
   };
   const Box window{around.x, overlap(rows, around.y)};
   const Surface background(window, 4);
-  pull(std::array{blur(Direction::y, around.y), blur(Direction::x, around.x)}, uncovered, background, false);
+  Resident resident;
+  pull(std::array{blur(Direction::y, around.y), blur(Direction::x, around.x)}, uncovered, background, false,
+       resident);
 
   const Surface objects(window, 3);
   run(glow_unmix, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), background.exact(),

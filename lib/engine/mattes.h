@@ -15,6 +15,9 @@ namespace glow {
 /// A mask's samples as finite, non-negative floats, remapped to 0 … 1 if there is a `range`.
 Plane to_weight(const Plane& mask, const std::optional<Interval>& range = std::nullopt);
 
+/// 1 + gain × weight, and not below 0. `gain` must not be 0.
+Plane one_plus(const Plane& weight, double gain);
+
 /// Which object is in each pixel, and how much of the pixel it covers.
 struct Rank {
   /// Four bytes a sample, compared as bits.

@@ -1,9 +1,11 @@
 #include "engine/pyramid.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/engine.h"
 #include "engine/steps.h"
+#include "engine/survey.h"
 
 namespace glow {
 namespace {
@@ -19,10 +21,10 @@ bool is_read_after(const Spread& spread, size_t buffer, size_t stage) {
 
 }  // namespace
 
-Pyramid::Pyramid(const Spread& spread, int channels)
+Pyramid::Pyramid(const Spread& spread, int channels, Resident& resident)
     : spread_(spread),
-      channels_(channels),
-      buffers_{Surface(spread.stages[0].box, channels)},
+      resident_(resident),
+      buffers_{Surface(spread.stages[0].box, channels, resident.device())},
       cleared_to_(spread.stages[0].box.y.begin) {}
 
 // Rows are cleared as they are reached, while other threads decode, and are then still in cache.
@@ -32,35 +34,46 @@ void Pyramid::clear_down_to(int row) {
 }
 
 void Pyramid::deposit(const Surface& share) {
+  if (share.box() == buffers_[0].box() && cleared_to_ == share.box().y.begin) {
+    buffers_[0] = share;
+    cleared_to_ = share.box().y.end;
+    return;
+  }
   clear_down_to(share.box().y.end);
-  add(share, buffers_[0]);
+  pull({}, share, buffers_[0].rows(share.box().y), true, resident_);
 }
 
-void Pyramid::build(ThreadPool& pool, bool keep_all) {
+bool Pyramid::has_light() const {
+  const Surface& first = buffers_[0];
+  return std::ranges::any_of(cut({first.box().y.begin, cleared_to_}, strip_rows),
+                             [&](Range rows) { return !is_black(first.rows(rows).colour()); });
+}
+
+void Pyramid::build(ThreadPool& pool, Spectra& spectra, bool keep_all) {
+  const Device& device = resident_.device();
+  const int channels = buffers_[0].channels();
   clear_down_to(buffers_[0].box().y.end);
   for (size_t index = 1; index + 1 < spread_.stages.size(); ++index) {
     const Stage& stage = spread_.stages[index];
-    const Surface buffer(stage.box, channels_);
-    const auto strips =
-        cut(stage.box.y, stage.box.area() < smallest_shared_area ? stage.box.height() : strip_rows / 2);
-    pool.for_each(strips.size(), [&](size_t i) { evaluate(stage, buffer.rows(strips[i])); });
-    buffers_.push_back(buffer);
+    const Surface& buffer =
+        buffers_.emplace_back(stage.convolution ? Surface::blank(stage.box, channels, device)
+                                                : Surface(stage.box, channels, device));
+    if (stage.convolution) {
+      spectra.convolve(*stage.convolution, buffers_[stage.paths[0].from], buffer, pool);
+    } else {
+      const bool is_shared = device.is_cpu() && stage.box.area() >= smallest_shared_area;
+      const auto strips = cut(stage.box.y, is_shared ? strip_rows / 2 : stage.box.height());
+      pool.for_each(strips.size(), [&](size_t i) { evaluate(stage, buffer.rows(strips[i]), false); });
+    }
     for (const Path& path : stage.paths) {
       if (!keep_all && !is_read_after(spread_, path.from, index)) buffers_[path.from] = {};
     }
   }
 }
 
-Surface Pyramid::strip(size_t stage, Range rows) const {
-  if (stage < buffers_.size()) return buffers_[stage].rows(rows);
-  Surface output({spread_.stages[stage].box.x, rows}, channels_);
-  evaluate(spread_.stages[stage], output);
-  return output;
-}
-
-void Pyramid::evaluate(const Stage& stage, const Surface& output) const {
+void Pyramid::evaluate(const Stage& stage, const Surface& output, bool accumulate) const {
   for (const Path& path : stage.paths)
-    pull(path.steps, buffers_[path.from], output, &path != stage.paths.data());
+    pull(path.steps, buffers_[path.from], output, std::exchange(accumulate, true), resident_);
 }
 
 }  // namespace glow

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "base/thread_pool.h"
-#include "engine/surface.h"
+#include "engine/resident.h"
+#include "engine/spectra.h"
 #include "plan/plan.h"
 
 namespace glow {
@@ -11,21 +12,28 @@ namespace glow {
 /// The buffers of a Spread.
 class Pyramid {
  public:
-  Pyramid(const Spread& spread, int channels);
+  Pyramid(const Spread& spread, int channels, Resident& resident);
 
+  const Spread& spread() const { return spread_; }
   /// Adds a strip's share of the first buffer. Strips come from the top down, so sums never vary in order.
   void deposit(const Surface& share);
+  /// Whether anything but black has been deposited. Before build().
+  bool has_light() const;
   /// Makes the other buffers but the last. Those that it does not read are dropped, unless `keep_all`.
-  void build(ThreadPool& pool, bool keep_all);
-  /// Some rows of any stage, once built.
-  Surface strip(size_t stage, Range rows) const;
+  void build(ThreadPool& pool, Spectra& spectra, bool keep_all);
+
+  const Surface& buffer(size_t stage) const { return buffers_.at(stage); }
+  /// Writes or adds to `output` its rows of the last stage.
+  void glow(const Surface& output, bool accumulate) const {
+    evaluate(spread_.stages.back(), output, accumulate);
+  }
 
  private:
   void clear_down_to(int row);
-  void evaluate(const Stage& stage, const Surface& output) const;
+  void evaluate(const Stage& stage, const Surface& output, bool accumulate) const;
 
   const Spread& spread_;
-  int channels_;
+  Resident& resident_;
   std::vector<Surface> buffers_;
   int cleared_to_;
 };

@@ -50,6 +50,8 @@ void check_kernel(int status) {
   if (status != halide_error_code_success) fail("a kernel failed: {}", last_message);
 }
 
+const std::string& last_kernel_message() { return last_message; }
+
 Buffer<void, 2> bits(const Plane& plane) {
   return view(plane, {halide_type_uint, static_cast<uint8_t>(8 * size_of(plane.type()))});
 }

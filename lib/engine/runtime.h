@@ -2,6 +2,8 @@
 
 #include <HalideBuffer.h>
 
+#include <string>
+
 #include "image/plane.h"
 
 namespace glow {
@@ -15,7 +17,9 @@ void start_runtime();
 /// Throws if a kernel's `status` is a failure.
 void check_kernel(int status);
 
-/// Calls a kernel, with buffers given as objects.
+const std::string& last_kernel_message();
+
+/// Calls a kernel on the CPU, with buffers given as objects.
 template <class... Parameters, class... Arguments>
 void run(int (*kernel)(Parameters...), Arguments&&... arguments) {
   start_runtime();

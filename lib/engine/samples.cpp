@@ -94,7 +94,9 @@ Plane Decoder::operator()(const Plane& stored) const {
 Plane encoded(const Plane& linear, const Curve& curve) { return transferred(linear, curve, false); }
 
 Colour transformed(const Colour& colour, const Matrix& matrix) {
-  return matrix == identity_matrix || colour[0].empty() ? colour : mixed(to_float(colour), matrix).colour();
+  if (matrix == identity_matrix || colour[0].empty()) return colour;
+  const auto surface = [&](size_t c) { return Surface::of(to_float(colour[c]), cpu_device()); };
+  return mixed({surface(0), surface(1), surface(2)}, matrix).colour();
 }
 
 Plane times_alpha(const Plane& plane, const Plane& alpha) { return associated(plane, alpha, false); }
@@ -114,17 +116,18 @@ std::array<Plane, 4> uncover(const Uncovering& planes, Quantisation quantisation
 }
 
 Colour emitted(const Emitter& emitter) {
-  const Surface light = source_strip({&emitter, 1}, {}, emitter.colour[0].box());
+  const Surface light = source_strip({&emitter, 1}, {}, emitter.colour[0].box(), Resident());
   return light.empty() ? Colour{} : light.colour();
 }
 
 Colour filtered(const Colour& colour, const Box& from, std::span<const Step> steps, const Box& window) {
   const Emitter emitter{of_one_type(colour)};
+  Resident resident;
   const Surface input =
-      source_strip({&emitter, 1}, {}, {from.x, overlap(from.y, rows_needed(steps, window.y))});
+      source_strip({&emitter, 1}, {}, {from.x, overlap(from.y, rows_needed(steps, window.y))}, resident);
   if (input.empty()) return Surface::zeros(window, 3).colour();
   const Surface output(window, 3);
-  pull(steps, input, output, false);
+  pull(steps, input, output, false, resident);
   return output.colour();
 }
 

@@ -3,15 +3,16 @@
 #include <span>
 
 #include "engine/engine.h"
-#include "engine/surface.h"
+#include "engine/resident.h"
 
 namespace glow {
 
 /// The sum of the emitters over `strip`, graded and clamped as the plan says. May be empty where that is
 /// black.
-Surface source_strip(std::span<const Emitter> emitters, const Plan& plan, const Box& strip);
+Surface source_strip(std::span<const Emitter> emitters, const Plan& plan, const Box& strip,
+                     const Resident& resident);
 
-/// Finite floats through a colour matrix.
-Surface mixed(const Colour& colour, const Matrix& matrix);
+/// Three channels of finite floats through a colour matrix.
+Surface mixed(const std::array<Surface, 3>& colour, const Matrix& m);
 
 }  // namespace glow

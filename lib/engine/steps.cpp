@@ -5,35 +5,33 @@
 namespace glow {
 namespace {
 
-Buffer<const int, 1> first_inputs(const FilterBank& bank) {
-  return Buffer<const int, 1>(bank.first.data(), bank.stride).translated(0, bank.outputs.begin);
-}
-
-Buffer<const float, 2> weights(const FilterBank& bank) {
-  return Buffer<const float, 2>(bank.weights.data(), bank.stride, bank.taps)
-      .translated(0, bank.outputs.begin);
-}
-
-void apply(const Step& step, const Surface& input, const Surface& output, bool accumulate) {
+void apply(const Step& step, const Surface& input, const Surface& output, bool accumulate,
+           Resident& resident) {
+  const Device& device = resident.device();
   const FilterBank& bank = step.bank;
+  const halide_dimension_t outputs{bank.outputs.begin, bank.stride, 1};
+  const auto first = [&] { return View(resident.table(bank.first), halide_type_of<int>(), {outputs}); };
+  const auto weights = [&] {
+    return View(resident.table(bank.weights), halide_type_of<float>(),
+                {outputs, {0, bank.taps, bank.stride}});
+  };
+  View target = output.padded().translated(0, step.kind == Step::Kind::enlarge ? -step.origin : 0);
   switch (step.kind) {
     case Step::Kind::vertical:
-      run(glow_vertical, input.padded(), accumulate, first_inputs(bank), weights(bank), output.padded());
+      device.run(on_any::vertical, input.padded(), accumulate, target, first(), weights(), target);
       break;
     case Step::Kind::resample:
-      run(glow_resample, input.exact(), accumulate, first_inputs(bank), weights(bank), output.padded());
+      device.run(on_any::resample, input.exact(), accumulate, target, first(), weights(), target);
       break;
     case Step::Kind::slide:
-      run(glow_slide, input.exact(), accumulate, bank.outputs.begin - bank.first[0], weights(bank),
-          output.padded());
+      device.run(on_any::slide, input.exact(), accumulate, target, bank.outputs.begin - bank.first[0],
+                 weights(), target);
       break;
     case Step::Kind::halve:
-      run(glow_halve, input.exact().translated(0, -step.origin), accumulate, step.repeats_edge,
-          output.padded());
+      device.run(on_any::halve, input.exact().translated(0, -step.origin), accumulate, target,
+                 step.repeats_edge, target);
       break;
-    case Step::Kind::enlarge:
-      run(glow_enlarge, input.exact(), accumulate, output.padded().translated(0, -step.origin));
-      break;
+    case Step::Kind::enlarge: device.run(on_any::enlarge, input.exact(), accumulate, target, target); break;
   }
 }
 
@@ -45,32 +43,33 @@ Box box_after(const Step& step, Box box) {
 
 }  // namespace
 
-void pull(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate) {
+void pull(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
+          Resident& resident) {
   Surface current = input.rows(rows_needed(steps, output.box().y));
+  if (steps.empty()) {
+    resident.device().run(on_any::copy, current.padded(), accumulate, output.padded(), output.padded());
+    return;
+  }
   for (; steps.size() > 1; steps = steps.subspan(1)) {
     Box box = box_after(steps.front(), current.box());
     box.y = overlap(box.y, rows_needed(steps.subspan(1), output.box().y));
-    const Surface next(box, input.channels());
-    apply(steps.front(), current, next, false);
+    const Surface next(box, input.channels(), input.device());
+    apply(steps.front(), current, next, false, resident);
     current = next;
   }
-  apply(steps.front(), current, output, accumulate);
+  apply(steps.front(), current, output, accumulate, resident);
 }
 
-Surface push(std::span<const Step> steps, const Surface& input) {
+Surface push(std::span<const Step> steps, const Surface& input, Resident& resident) {
   Surface current = input;
   for (const Step& step : steps) {
     Box box = box_after(step, current.box());
     if (step.kind == Step::Kind::vertical) box.y = step.bank.outputs_for(current.box().y);
-    const Surface next(box, input.channels());
-    apply(step, current, next, false);
+    const Surface next(box, input.channels(), input.device());
+    apply(step, current, next, false, resident);
     current = next;
   }
   return current;
-}
-
-void add(const Surface& input, const Surface& output) {
-  run(glow_copy, input.padded(), true, output.rows(input.box().y).padded());
 }
 
 }  // namespace glow

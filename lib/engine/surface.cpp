@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels.h"
 #include "plan/binomial.h"
 
 namespace glow {
@@ -10,58 +11,129 @@ size_t Surface::bytes_for(const Box& box, int channels) {
   return sizeof(float) * padded_stride(box.width()) * channels * box.height();
 }
 
-Surface::Surface(const Box& box, int channels)
-    : box_(box),
+Surface::Surface(SampleType type, const Box& box, int channels, int stride, const Device& device)
+    : device_(&device),
+      memory_(device.allocate(static_cast<size_t>(size_of(type)) * stride * channels *
+                              std::max(box.height(), 1))),
+      type_(type),
+      box_(box),
       channels_(channels),
-      stride_(padded_stride(box.width())),
-      first_(allocate(bytes_for(box, channels))) {}
+      channel_stride_(stride),
+      row_stride_(stride * channels) {}
 
-Surface Surface::blank(const Box& box, int channels) {
-  Surface surface(box, channels);
-  for (int y = box.y.begin; y < box.y.end; ++y) {
-    for (int c = 0; c < channels; ++c) {
-      std::fill(surface.row(y, c) + box.width(), surface.row(y, c) + surface.stride_, 0.F);
-    }
-  }
+Surface::Surface(const Box& box, int channels, const Device& device)
+    : Surface(SampleType::float32, box, channels,
+              device.is_cpu() ? padded_stride(box.width()) : round_up(box.width(), device.alignment()),
+              device) {}
+
+Surface Surface::dense(SampleType type, const Box& box, int channels, const Device& device) {
+  return {type, box, channels, box.width(), device};
+}
+
+Surface Surface::blank(const Box& box, int channels, const Device& device) {
+  Surface surface(box, channels, device);
+  // Filters carry padding along but never mix it in. It matters only because stray denormals slow a CPU down.
+  if (!device.is_cpu()) return surface;
+  auto* row = reinterpret_cast<float*>(surface.memory_.host.get());
+  for (int i = 0; i < channels * box.height(); ++i, row += surface.channel_stride_)
+    std::fill(row + box.width(), row + surface.channel_stride_, 0.F);
   return surface;
 }
 
-Surface Surface::zeros(const Box& box, int channels) {
-  Surface surface(box, channels);
+Surface Surface::zeros(const Box& box, int channels, const Device& device) {
+  Surface surface(box, channels, device);
   surface.clear();
   return surface;
 }
 
-float* Surface::row(int y, int channel) const {
-  return reinterpret_cast<float*>(first_.get()) +
-         (ptrdiff_t{y - box_.y.begin} * channels_ + channel) * stride_;
+Surface Surface::of(const Plane& plane, const Device& device) {
+  Surface surface;
+  surface.device_ = &device;
+  surface.type_ = plane.type();
+  surface.box_ = plane.box();
+  surface.channels_ = 1;
+  surface.row_stride_ = static_cast<int>(plane.stride());
+  surface.memory_ = device.upload(plane.samples(), surface.span_bytes());
+  return surface;
 }
 
-Surface Surface::rows(Range rows) const {
+size_t Surface::span_bytes() const {
+  return size_of(type_) * (static_cast<size_t>(box_.height() - 1) * row_stride_ +
+                           (channels_ - 1) * channel_stride_ + box_.width());
+}
+
+Surface Surface::at(ptrdiff_t samples) const {
   Surface part = *this;
-  part.box_.y = overlap(box_.y, rows);
-  if (!part.empty()) part.first_ = {first_, reinterpret_cast<std::byte*>(row(part.box_.y.begin, 0))};
+  part.memory_ = memory_.at(samples * size_of(type_));
   return part;
 }
 
-Plane Surface::plane(int channel) const {
-  return {SampleType::float32,
-          box_,
-          {first_, reinterpret_cast<std::byte*>(row(box_.y.begin, channel))},
-          stride_ * channels_};
+Surface Surface::rows(Range rows) const {
+  rows = overlap(box_.y, rows);
+  Surface part = at(rows.empty() ? 0 : ptrdiff_t{rows.begin - box_.y.begin} * row_stride_);
+  part.box_.y = rows;
+  return part;
+}
+
+Surface Surface::columns(Range columns) const {
+  columns = overlap(box_.x, columns);
+  Surface part = at(columns.empty() ? 0 : columns.begin - box_.x.begin);
+  part.box_.x = columns;
+  return part;
+}
+
+Surface Surface::slice(Range channels) const {
+  Surface part = at(ptrdiff_t{channels.begin} * channel_stride_);
+  part.channels_ = channels.size();
+  return part;
 }
 
 void Surface::clear() const {
-  if (!empty()) std::fill(row(box_.y.begin, 0), row(box_.y.end, 0), 0.F);
+  if (!empty()) device_->run(on_any::clear, padded());
 }
 
-Buffer<float, 3> Surface::padded() const { return buffer(round_up(box_.width(), row_padding)); }
+Surface Surface::on_host() const {
+  Surface copy = *this;
+  copy.memory_ = {device_->download(memory_, span_bytes())};
+  copy.device_ = &cpu_device();
+  return copy;
+}
 
-Buffer<float, 3> Surface::buffer(int width) const {
-  const std::array<halide_dimension_t, 3> shape{{{box_.x.begin, width, 1},
-                                                 {box_.y.begin, box_.height(), stride_ * channels_},
-                                                 {0, channels_, stride_}}};
-  return Buffer<float, 3>(row(box_.y.begin, 0), 3, shape.data());
+Plane Surface::plane(int channel) const {
+  return {type_, box_, on_host().channel(channel).memory_.host, row_stride_};
+}
+
+Colour Surface::colour() const {
+  const Surface host = on_host();
+  return channels_ == 1 ? grey(host.plane()) : Colour{host.plane(0), host.plane(1), host.plane(2)};
+}
+
+View Surface::view(int width) const {
+  return {memory_,
+          halide_type_of<float>(),
+          {{box_.x.begin, width, 1},
+           {box_.y.begin, box_.height(), row_stride_},
+           {0, channels_, channel_stride_}}};
+}
+
+View Surface::padded() const { return view(round_up(box_.width(), row_padding)); }
+
+View Surface::flat(halide_type_t type) const {
+  return {memory_, type, {{box_.x.begin, box_.width(), 1}, {box_.y.begin, box_.height(), row_stride_}}};
+}
+
+View Surface::bits() const { return flat({halide_type_uint, static_cast<uint8_t>(8 * size_of(type_))}); }
+
+View Surface::folded(int inner, halide_dimension_t middle, halide_dimension_t outer) const {
+  middle.stride *= row_stride_;
+  outer.stride *= row_stride_;
+  return {memory_,
+          halide_type_of<float>(),
+          {{box_.x.begin, box_.width(), 1},
+           {0, inner, row_stride_},
+           middle,
+           outer,
+           {0, channels_, channel_stride_}}};
 }
 
 }  // namespace glow

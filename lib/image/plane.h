@@ -35,6 +35,7 @@ class Plane {
   SampleType type() const { return type_; }
   const Box& box() const { return box_; }
   ptrdiff_t stride() const { return stride_; }
+  const std::shared_ptr<std::byte>& samples() const { return first_; }
   size_t row_bytes() const { return static_cast<size_t>(box_.width()) * sample_bytes_; }
   size_t bytes() const { return row_bytes() * box_.height(); }
 

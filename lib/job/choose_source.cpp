@@ -33,6 +33,28 @@ ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look
       premultiply ? want_alpha(inputs, from) : std::nullopt};
 }
 
+FileLayer picture_in(const InputFile& file) {
+  const Layer* layer = file.layers.main("a file of one layer");
+  if (!layer) fail("{}: has no colour layer; its layers are {}", file.reader->path(), file.layers.names());
+  return {&file, layer};
+}
+
+/// A file's alpha if that hides anything, else its grey; or a channel of the inputs.
+ChannelRef protecting_channel(Inputs& inputs, const std::string& name, ThreadPool& pool) {
+  if (names_a_file(name)) {
+    const FileLayer matte = picture_in(inputs.open_another(name));
+    const ChannelRef grey = want_colour(inputs, matte)[1];
+    const auto alpha = want_alpha(inputs, matte);
+    return alpha && !is_opaque(*alpha, inputs.geometry().frame, pool) ? *alpha : grey;
+  }
+  for (const InputFile* file : inputs.files()) {
+    if (const auto address = file->layers.channel(name, inputs.beauty_in(*file)))
+      return inputs.want(*file, *address);
+  }
+  fail("--protect: '{}' is neither an image file nor a channel; the layers are {}", name,
+       inputs.files()[0]->layers.names());
+}
+
 bool is_grey(const ChannelRefs& channels) { return channels[0] == channels[1]; }
 bool is_grey(const Rgb& gain) { return gain[0] == gain[1] && gain[1] == gain[2]; }
 ChannelRefs thrice(const ChannelRef& channel) { return {channel, channel, channel}; }
@@ -132,7 +154,7 @@ class Chooser {
            file->reader->path(), file->layers.names());
     }
     const auto is_this = [&](const Term& term) {
-      return !names_a_file(term) && file->layers.named(term.name) == layer;
+      return !names_a_file(term.name) && file->layers.named(term.name) == layer;
     };
     return {file, std::ranges::any_of(look_.speculars, is_this) ? nullptr : layer};
   }
@@ -256,14 +278,8 @@ class Chooser {
   }
 
   void add_specular(Term term) {
-    FileLayer layer;
-    if (names_a_file(term)) {
-      layer.file = &inputs_.open_another(term.name);
-      layer.layer = layer.file->layers.main("--specular LAYER, with this file as the MASK");
-      if (!layer) fail("{}: has no colour layer; its layers are {}", term.name, layer.file->layers.names());
-    } else {
-      layer = find_layer(term.name, "--specular");
-    }
+    const FileLayer layer = names_a_file(term.name) ? picture_in(inputs_.open_another(term.name))
+                                                    : find_layer(term.name, "--specular");
     const ColourInput colour = colour_input(inputs_, layer, look_, layer.part().unassociated_alpha);
     term.threshold = term.threshold.value_or(look_.threshold.value_or(usual_threshold(layer)));
     source_.terms.push_back(make_term(colour, term));
@@ -287,6 +303,16 @@ class Chooser {
 ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply) {
   return colour_input(inputs, inputs.beauty(), look,
                       premultiply && inputs.beauty().part().unassociated_alpha);
+}
+
+Veil choose_veil(Inputs& inputs, const Look& look, const std::string& protect, ThreadPool& pool) {
+  Veil veil{.dirt_strength = look.dirt_strength};
+  if (!look.dirt.empty() && look.dirt_strength > 1e-9) {
+    const FileLayer dirt = picture_in(inputs.open_another(look.dirt, true));
+    veil.dirt = colour_input(inputs, dirt, look, dirt.part().unassociated_alpha);
+  }
+  if (!protect.empty()) veil.protect = {thrice(protecting_channel(inputs, protect, pool))};
+  return veil;
 }
 
 Source choose_source(Inputs& inputs, const Look& look, int frame, ThreadPool& pool, Report& report) {

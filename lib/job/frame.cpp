@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/machine.h"
+#include "base/text.h"
 #include "job/glow_pass.h"
 #include "job/output.h"
 #include "job/sheet.h"
@@ -23,12 +24,18 @@ uint64_t memory_needed(const Inputs& inputs, const GlowPass& pass, const std::li
   return bytes;
 }
 
-void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, ThreadPool& pool,
+bool glows_grey(const Look& look, const Source& source) {
+  const bool has_lens_colour = look.dispersion != 0 || !(look.kernel + look.aperture + look.dirt).empty();
+  return source.is_grey() && !has_lens_colour && std::ranges::count(look.tint, look.tint[0]) == 3;
+}
+
+void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, Workshop& workshop,
                   Report& report, Stopwatch& clock) {
-  GlowPass pass(inputs, job.look, job.show, job.frame.value_or(0), pool, report);
+  ThreadPool& pool = workshop.pool;
+  GlowPass pass(inputs, job, job.look, job.show, workshop, report);
   const Geometry& geometry = inputs.geometry();
   OutputRole role{OutputRole::Kind::result, geometry.frame, geometry.display, pass.source().is_in_alpha,
-                  pass.source().is_grey() && std::ranges::count(job.look.tint, job.look.tint[0]) == 3};
+                  glows_grey(job.look, pass.source())};
   std::list<Output> outputs;
   int block_rows = 1;
   for (OutputFile& file : files) {
@@ -36,40 +43,34 @@ void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fi
     block_rows = std::lcm(
         block_rows, outputs.emplace_back(file, role, job, inputs, pool.size(), report).writer().block_rows());
   }
-  const int band_rows = pass.band_rows(block_rows);
-  const auto bands = cut(geometry.frame.y, band_rows);
-  const MemoryClaim claim(
-      job.beauty, memory_needed(inputs, pass, outputs, band_rows * std::min<int>(pool.size(), bands.size())));
+  const MemoryClaim claim(job.beauty,
+                          memory_needed(inputs, pass, outputs, pass.band_rows(block_rows) * pool.size()));
   report.timings.emplace_back("open", clock.lap());
 
   pass.spread(report);
   report.timings.emplace_back("source", clock.lap());
 
-  inputs.stop_keeping();
   const bool needs_glow = std::ranges::any_of(outputs, &Output::needs_glow);
-  NonFiniteCounts counts;
-  pool.in_order(bands.size(), [&](size_t i) -> Commit {
-    Band band(bands[i]);
+  pass.for_each_band(block_rows, report, [&](Band& band) -> Commit {
     const Picture picture = pass.picture(band, needs_glow);
     std::vector<Commit> writes;
-    for (const Output& output : outputs) writes.push_back(output.encode(picture, band));
-    return [&counts, writes = std::move(writes), found = pass.count_non_finite(band)] {
-      for (const Commit& write : writes) {
-        if (write) write();
-      }
-      add(counts, found);
+    for (const Output& output : outputs) {
+      if (Commit write = output.encode(picture, band)) writes.push_back(std::move(write));
+    }
+    return [writes = std::move(writes)] {
+      for (const Commit& write : writes) write();
     };
   });
-  warn_of(counts, report);
   report.timings.emplace_back("composite", clock.lap());
 
   pool.for_each(outputs.size(),
                 [&](size_t i) { std::next(outputs.begin(), static_cast<ptrdiff_t>(i))->finish(); });
 }
 
-void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, ThreadPool& pool,
+void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& files, Workshop& workshop,
                  Report& report) {
-  const Picture sheet{make_sheet(job, inputs, pool, report)};
+  ThreadPool& pool = workshop.pool;
+  const Picture sheet{make_sheet(job, inputs, workshop, report)};
   const Box& box = sheet.shown[0].box();
   for (OutputFile& file : files) {
     const Output output(file, {OutputRole::Kind::sheet, box, box}, job, inputs, pool.size(), report);
@@ -84,34 +85,49 @@ void write_sheet(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fil
   }
 }
 
-}  // namespace
-
-Report run_frame(const FrameJob& job, ThreadPool& pool) {
+Report attempt(const FrameJob& job, Workshop& workshop) {
   Stopwatch clock;
-  check_options(job);
-  if (!job.frame && is_animated(job.look))
-    fail_usage("the look is animated, but {} has no frame number; give one with --frame", job.beauty);
-  check_collisions(job.files_read(), job.files_written());
+  workshop.device(job.device);
   std::list<OutputFile> files;
   for (const std::string& path : job.files_written()) files.emplace_back(path);
-
   Report report;
+  Inputs inputs(job, workshop.pool.size());
+  inputs.describe(report);
+  if (job.makes_sheet()) {
+    write_sheet(job, inputs, files, workshop, report);
+  } else {
+    write_result(job, inputs, files, workshop, report, clock);
+  }
+  for (OutputFile& file : files) file.publish();
+  report.timings.emplace_back("finish", clock.lap());
+  return report;
+}
+
+Report attempt_with_fallback(FrameJob job, Workshop& workshop) {
   try {
-    Inputs inputs(job, pool.size());
-    inputs.describe(report);
-    if (job.makes_sheet()) {
-      write_sheet(job, inputs, files, pool, report);
-    } else {
-      write_result(job, inputs, files, pool, report, clock);
-    }
+    return attempt(job, workshop);
+  } catch (const Error& error) {
+    if (error.kind() != Error::Kind::device || !job.device.automatic) throw;
+    job.device = {};
+    Report report = attempt(job, workshop);
+    report.warnings.push_back(fmt::format("{}, so the CPU did the work", split(error.what(), ';')[0]));
+    return report;
+  }
+}
+
+}  // namespace
+
+Report run_frame(const FrameJob& job, Workshop& workshop) {
+  check_options(job);
+  check_frame_number(job);
+  check_collisions(job.files_read(), job.files_written());
+  try {
+    return attempt_with_fallback(job, workshop);
   } catch (const Error&) {
     throw;
   } catch (const std::exception& error) {
     fail("{}: {}", job.beauty, describe(error));
   }
-  for (OutputFile& file : files) file.publish();
-  report.timings.emplace_back("finish", clock.lap());
-  return report;
 }
 
 }  // namespace glow

@@ -54,23 +54,51 @@ void check_sheet(const FrameJob& job) {
   }
 }
 
-}  // namespace
-
-bool names_a_file(const Term& specular) { return format_for(specular.name) != nullptr; }
-
-std::vector<std::string> FrameJob::files_read() const {
-  std::vector<std::string> files{beauty};
-  if (!mask.empty()) files.push_back(mask);
-  for (const Term& term : look.speculars) {
-    if (names_a_file(term)) files.push_back(term.name);
-  }
-  return files;
+std::vector<std::string> copies_of(const std::vector<std::string*>& names) {
+  std::vector<std::string> copies;
+  copies.reserve(names.size());
+  for (const std::string* name : names) copies.push_back(*name);
+  return copies;
 }
 
-std::vector<std::string> FrameJob::files_written() const {
-  std::vector<std::string> files = outputs;
-  if (!glow_out.empty()) files.push_back(glow_out);
-  return files;
+}  // namespace
+
+bool names_a_file(const std::string& name) { return format_for(name) != nullptr; }
+bool aperture_is_a_file(const Look& look) { return !look.aperture.empty() && !to_integer(look.aperture); }
+
+std::vector<std::string*> files_in(Look& look) {
+  std::vector<std::string*> names;
+  for (Term& term : look.speculars) {
+    if (names_a_file(term.name)) names.push_back(&term.name);
+  }
+  if (!look.kernel.empty()) names.push_back(&look.kernel);
+  if (aperture_is_a_file(look)) names.push_back(&look.aperture);
+  if (!look.dirt.empty()) names.push_back(&look.dirt);
+  return names;
+}
+
+std::vector<std::string*> FrameJob::input_names() {
+  std::vector<std::string*> names{&beauty};
+  if (!mask.empty()) names.push_back(&mask);
+  if (names_a_file(protect)) names.push_back(&protect);
+  std::ranges::copy(files_in(look), std::back_inserter(names));
+  return names;
+}
+
+std::vector<std::string*> FrameJob::output_names() {
+  std::vector<std::string*> names;
+  names.reserve(outputs.size() + 1);
+  for (std::string& output : outputs) names.push_back(&output);
+  if (!glow_out.empty()) names.push_back(&glow_out);
+  return names;
+}
+
+std::vector<std::string> FrameJob::files_read() const { return copies_of(FrameJob(*this).input_names()); }
+std::vector<std::string> FrameJob::files_written() const { return copies_of(FrameJob(*this).output_names()); }
+
+void check_frame_number(const FrameJob& job) {
+  if (!job.frame && is_animated(job.look))
+    fail_usage("the look is animated, but {} has no frame number; give one with --frame", job.beauty);
 }
 
 Show parse_show(std::string_view text) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/devices.h"
 #include "io/format.h"
 #include "look/fields.h"
 #include "look/look.h"
@@ -35,6 +36,10 @@ struct FrameJob {
   Show show;
   std::vector<Wedge> wedges;
 
+  DeviceChoice device;
+
+  /// A file, or a layer or channel of the inputs.
+  std::string protect;
   std::string beauty_layer;
   bool fit_mask = false;
   std::string colour_space;
@@ -49,14 +54,23 @@ struct FrameJob {
   /// Every file that it may read, and that it writes.
   std::vector<std::string> files_read() const;
   std::vector<std::string> files_written() const;
+  /// The same names, to be changed.
+  std::vector<std::string*> input_names();
+  std::vector<std::string*> output_names();
 };
 
 Show parse_show(std::string_view text);
 /// FIELD=A,B,C, or FIELD=A;B;C where values hold commas.
 Wedge parse_wedge(std::string_view text);
 
-/// Whether the name of a --specular term is that of a file, not of a layer.
-bool names_a_file(const Term& specular);
+/// For options that take a layer or a file.
+bool names_a_file(const std::string& name);
+bool aperture_is_a_file(const Look& look);
+/// The look's names of image files.
+std::vector<std::string*> files_in(Look& look);
+
+/// Throws a usage Error for an animated look on a frame with no number.
+void check_frame_number(const FrameJob& job);
 
 /// Throws a usage Error for options that cannot work together, without touching a file.
 void check_options(const FrameJob& job);

@@ -3,16 +3,50 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "base/machine.h"
+#include "engine/survey.h"
 #include "job/choose_source.h"
 
 namespace glow {
 namespace {
 
-Plan plan_for(const Look& look, const Inputs& inputs, const Show& show, int frame, const Source& source) {
-  Plan plan = make_plan(look, inputs.geometry(), frame,
+/// NaN and infinite samples, by file.
+using NonFiniteCounts = std::map<std::string, NonFinite>;
+
+void add(NonFiniteCounts& total, const NonFiniteCounts& more) {
+  for (const auto& [path, found] : more) total[path] += found;
+}
+
+void warn_of(const NonFiniteCounts& counts, Report& report) {
+  for (const auto& [path, found] : counts) {
+    report.warnings.push_back(
+        fmt::format("{}: {} NaN or infinite sample{}, the first at {},{}; these emit no light", path,
+                    found.count, found.count == 1 ? "" : "s", found.x, found.y));
+  }
+}
+
+/// A GPU takes a while to start, which is time to decode in.
+const Device& await_device(const DeviceChoice& choice, const Inputs& inputs, Workshop& workshop,
+                           Report& report) {
+  const auto starting = workshop.device(choice);
+  const auto is_ready = [&] {
+    return starting.wait_for(std::chrono::seconds(0)) != std::future_status::timeout;
+  };
+  if (!is_ready()) inputs.read_ahead(workshop.pool, is_ready);
+  const DeviceInfo& info = info_of(*starting.get());
+  report.device = info.id();
+  if (info.index) report.notes.push_back(fmt::format("the device is {}, {}", info.id(), info.name));
+  if (!info.index && choice.automatic)
+    report.notes.emplace_back("the device is the CPU: no GPU works here (see glowtool devices)");
+  return *starting.get();
+}
+
+Plan plan_for(const Look& look, const Inputs& inputs, const LensImages& images, const Show& show, int frame,
+              const Source& source) {
+  Plan plan = make_plan(look, inputs.geometry(), images, frame,
                         show.kind == Show::Kind::octave ? std::optional(show.octave - 1) : std::nullopt);
   // A mask with no alpha is opaque.
   if (plan.blend == Blend::alpha_add && !source.alpha) plan.blend = Blend::add;
@@ -33,15 +67,16 @@ NonFiniteCounts count_in(Band& band, Range rows, const std::set<ChannelRef>& cha
 
 }  // namespace
 
-GlowPass::GlowPass(Inputs& inputs, const Look& look, const Show& show, int frame, ThreadPool& pool,
-                   Report& report)
+GlowPass::GlowPass(Inputs& inputs, const FrameJob& job, const Look& look, const Show& show,
+                   Workshop& workshop, Report& report)
     : inputs_(inputs),
-      pool_(pool),
+      workshop_(workshop),
       show_(show),
-      source_(choose_source(inputs, look, frame, pool, report)),
+      source_(choose_source(inputs, look, job.frame.value_or(0), workshop.pool, report)),
+      veil_(choose_veil(inputs, look, job.protect, workshop.pool)),
       beauty_(beauty_colour(inputs, look, !source_.is_in_alpha)),
-      plan_(plan_for(look, inputs, show, frame, source_)),
-      engine_(plan_) {
+      plan_(plan_for(look, inputs, workshop.lens_images(look), show, job.frame.value_or(0), source_)),
+      engine_(plan_, await_device(job.device, inputs, workshop, report)) {
   const FileLayer& beauty = inputs.beauty();
   if (beauty.layer->alpha) alpha_ = inputs.want(*beauty.file, {beauty.layer->part, *beauty.layer->alpha});
 }
@@ -51,7 +86,7 @@ int GlowPass::band_rows(int block_rows) const {
   // result.
   constexpr int tallest_for_alignment = 256;
   const int aligned = std::lcm(block_rows, strip_rows);
-  return round_up(std::max(inputs_.block_rows(), strip_rows),
+  return round_up(std::max(inputs_.block_rows(), engine_.band_rows()),
                   aligned <= tallest_for_alignment ? aligned : block_rows);
 }
 
@@ -59,7 +94,7 @@ void GlowPass::spread(Report& report) {
   // Taller with a margin, so that fewer rows are decoded twice.
   const auto bands = cut(plan_.frame.y, band_rows(source_.margin() > 0 ? 2 * strip_rows : 1));
   NonFiniteCounts counts;
-  pool_.in_order(bands.size(), [&](size_t i) -> Commit {
+  workshop_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
     Band band(bands[i].grown(source_.margin()));
     Commit deposit = engine_.gather(source_.read(band, bands[i]));
     std::set<ChannelRef> used = band.used();
@@ -70,10 +105,10 @@ void GlowPass::spread(Report& report) {
       add(counts, found);
     };
   });
-  engine_.spread(pool_, show_.kind == Show::Kind::buffers);
+  report.is_black = !engine_.has_light();
+  engine_.spread(workshop_.pool, workshop_.spectra, show_.kind == Show::Kind::buffers);
 
   warn_of(counts, report);
-  report.is_black = !engine_.has_light();
   if (report.is_black) {
     report.warnings.push_back(fmt::format("{}: the source is all black, so nothing glows{}{}",
                                           inputs_.files()[0]->reader->path(),
@@ -90,10 +125,11 @@ Picture GlowPass::picture(Band& band, bool with_glow) const {
   const Range rows = band.rows();
   const Box box{plan_.frame.x, rows};
   const auto framed = [&](const Plane& plane) { return plane.framed(box); };
+  SourceBand source{.rows = rows, .veil = veil_.read(band, box)};
   Picture picture;
   if (alpha_) picture.alpha = framed(band[*alpha_]);
   if (with_glow || show_.kind == Show::Kind::glow || show_.kind == Show::Kind::octave)
-    picture.glow = engine_.glow(rows);
+    picture.glow = engine_.glow(source);
 
   if (show_.kind != Show::Kind::result && show_.kind != Show::Kind::buffers) {
     picture.before = grey(Plane::zeros(SampleType::float32, box));
@@ -107,29 +143,27 @@ Picture GlowPass::picture(Band& band, bool with_glow) const {
     picture.before =
         each_plane(picture.straight, [&](const Plane& plane) { return times_alpha(plane, picture.alpha); });
   }
-  SourceBand source{rows};
   if (plan_.blend == Blend::conserve) {
     Band wider(rows.grown(source_.margin()));
-    source = source_.read(source_.margin() > 0 ? wider : band, rows);
+    source.emitters = source_.read(source_.margin() > 0 ? wider : band, rows).emitters;
   }
   picture.shown = engine_.composite(picture.before, source);
   return picture;
 }
 
-NonFiniteCounts GlowPass::count_non_finite(Band& band) const {
-  return count_in(band, band.rows(), {beauty_.channels.begin(), beauty_.channels.end()});
-}
-
-void add(NonFiniteCounts& total, const NonFiniteCounts& more) {
-  for (const auto& [path, found] : more) total[path] += found;
-}
-
-void warn_of(const NonFiniteCounts& counts, Report& report) {
-  for (const auto& [path, found] : counts) {
-    report.warnings.push_back(
-        fmt::format("{}: {} NaN or infinite sample{}, the first at {},{}; these emit no light", path,
-                    found.count, found.count == 1 ? "" : "s", found.x, found.y));
-  }
+void GlowPass::for_each_band(int block_rows, Report& report, const std::function<Commit(Band&)>& task) const {
+  inputs_.stop_keeping();
+  const auto bands = cut(plan_.frame.y, band_rows(block_rows));
+  NonFiniteCounts counts;
+  workshop_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
+    Band band(bands[i]);
+    return [&counts, commit = task(band),
+            found = count_in(band, bands[i], {beauty_.channels.begin(), beauty_.channels.end()})] {
+      if (commit) commit();
+      add(counts, found);
+    };
+  });
+  warn_of(counts, report);
 }
 
 }  // namespace glow

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include <functional>
 
 #include "engine/engine.h"
-#include "engine/survey.h"
 #include "job/inputs.h"
 #include "job/source.h"
+#include "job/workshop.h"
 
 namespace glow {
 
@@ -23,14 +22,13 @@ struct Picture {
   Colour glow;
 };
 
-/// NaN and infinite samples, by file.
-using NonFiniteCounts = std::map<std::string, NonFinite>;
-
 /// One look on one frame: a first pass over the source, after which any band of the result can be made.
 class GlowPass {
  public:
-  /// Chooses the source and makes the plan, but reads no more pixels than that takes.
-  GlowPass(Inputs& inputs, const Look& look, const Show& show, int frame, ThreadPool& pool, Report& report);
+  /// Chooses the source and makes the plan, but reads no more pixels than that takes. `look` and `show` take
+  /// the place of the job's.
+  GlowPass(Inputs& inputs, const FrameJob& job, const Look& look, const Show& show, Workshop& workshop,
+           Report& report);
 
   const Plan& plan() const { return plan_; }
   const Source& source() const { return source_; }
@@ -40,25 +38,23 @@ class GlowPass {
 
   /// The first pass. Adds its warnings to `report`.
   void spread(Report& report);
+  /// The second pass, over bands that are a multiple of `block_rows` high. Adds its warnings to `report`.
+  void for_each_band(int block_rows, Report& report, const std::function<Commit(Band&)>& task) const;
 
   /// `band` must be over rows of the frame.
   Picture picture(Band& band, bool with_glow) const;
   Colour source_rows(Range rows) const;
-  /// In the beauty's colour.
-  NonFiniteCounts count_non_finite(Band& band) const;
 
  private:
   Inputs& inputs_;
-  ThreadPool& pool_;
+  Workshop& workshop_;
   Show show_;
   Source source_;
+  Veil veil_;
   ColourInput beauty_;
   std::optional<ChannelRef> alpha_;
   Plan plan_;
   Engine engine_;
 };
-
-void add(NonFiniteCounts& total, const NonFiniteCounts& more);
-void warn_of(const NonFiniteCounts& counts, Report& report);
 
 }  // namespace glow

@@ -20,9 +20,12 @@ int orientation_of_mask(const Part& mask, const Part& beauty) {
 }
 
 bool keeps_orientation(const FrameJob& job) {
-  return !job.makes_sheet() && std::ranges::all_of(job.files_written(), [](const std::string& path) {
-    return format_for(path)->holds_orientation;
-  });
+  // Angles, and images besides the mask, are as the picture is seen.
+  const bool has_direction = job.look.streaks > 0 || !job.look.aperture.empty() ||
+                             job.files_read().size() > (job.mask.empty() ? 1U : 2U);
+  return !job.makes_sheet() && !has_direction &&
+         std::ranges::all_of(job.files_written(),
+                             [](const std::string& path) { return format_for(path)->holds_orientation; });
 }
 
 }  // namespace
@@ -92,17 +95,22 @@ std::vector<const InputFile*> Inputs::files() const {
   return {beauty_.file};
 }
 
-const InputFile& Inputs::open_another(const std::string& path) {
-  const auto known =
-      std::ranges::find(files_, path, [](const InputFile& file) { return file.reader->path(); });
-  return known != files_.end() ? *known : files_.emplace_back(open_image(path, threads_));
+const InputFile& Inputs::open_another(const std::string& path, bool always_fits) {
+  const auto known = std::ranges::find_if(files_, [&](const InputFile& file) {
+    return file.reader->path() == path && file.always_fits == always_fits;
+  });
+  if (known != files_.end()) return *known;
+  const auto stored = open_image(path, threads_);
+  InputFile& file = files_.emplace_back(upright(stored, stored->parts()[0].orientation));
+  file.always_fits = always_fits;
+  return file;
 }
 
 ChannelRef Inputs::want(const InputFile& file, const ChannelAddress& address) {
-  Stream& stream =
-      streams_
-          .try_emplace({&file, address.part}, *file.reader, address.part, geometry_.display, job_.fit_mask)
-          .first->second;
+  Stream& stream = streams_
+                       .try_emplace({&file, address.part}, *file.reader, address.part, geometry_.display,
+                                    job_.fit_mask || file.always_fits)
+                       .first->second;
   stream.want(address.channel);
   return {&stream, address.channel};
 }
@@ -132,6 +140,14 @@ uint64_t Inputs::memory_needed(int rows_in_flight) const {
   for (const auto& [key, stream] : streams_)
     bytes += 3 * stream.row_bytes() * std::min(rows_in_flight, stream.part().data.height());
   return bytes;
+}
+
+void Inputs::read_ahead(ThreadPool& pool, const std::function<bool()>& is_time) const {
+  const Stream& stream = streams_.at({beauty_.file, beauty_.layer->part});
+  const std::vector<Range> blocks = stream.kept_blocks();
+  pool.for_each(blocks.size(), [&](size_t i) {
+    if (!is_time()) stream.read(blocks[i]);
+  });
 }
 
 void Inputs::stop_keeping() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/thread_pool.h"
 #include "io/layers.h"
 #include "job/frame_job.h"
 #include "job/report.h"
@@ -17,6 +18,8 @@ struct InputFile {
 
   std::shared_ptr<const Reader> reader;
   Layers layers;
+  /// It is stretched over the beauty, whatever its size.
+  bool always_fits = false;
 };
 
 /// A layer and the file that it is in.
@@ -51,7 +54,7 @@ class Inputs {
   const InputFile* mask() const { return mask_; }
   /// Where layers are sought: the mask, then the beauty.
   std::vector<const InputFile*> files() const;
-  const InputFile& open_another(const std::string& path);
+  const InputFile& open_another(const std::string& path, bool always_fits = false);
   const Geometry& geometry() const { return geometry_; }
 
   /// Registers a channel as one that will be read.
@@ -63,6 +66,8 @@ class Inputs {
   /// The height of band that suits the inputs.
   int block_rows() const;
   uint64_t memory_needed(int rows_in_flight) const;
+  /// Decodes what will be kept of the beauty, until `is_time` to do something else.
+  void read_ahead(ThreadPool& pool, const std::function<bool()>& is_time) const;
   /// Call before the last pass.
   void stop_keeping();
   /// Adds what was chosen or assumed about the beauty.

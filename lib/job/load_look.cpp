@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "io/files.h"
 #include "io/reader.h"
+#include "job/frame_job.h"
 #include "look/builtin.h"
 #include "look/look_file.h"
 
@@ -17,7 +18,12 @@ Look load_look(const std::string& name) {
   if (std::error_code error; !path.has_extension() && !path.has_parent_path() && !exists(path, error)) {
     fail_unknown_look(name, " or a file");
   }
-  if (!format_for(name)) return parse_look_file(read_file(name, largest_look_file), name).look;
+  if (!format_for(name)) {
+    Look look = parse_look_file(read_file(name, largest_look_file), name).look;
+    // A look file's images lie beside it, wherever it is used from.
+    for (std::string* file : files_in(look)) *file = path.parent_path() / *file;
+    return look;
+  }
 
   const auto image = open_image(name);
   for (const Part& part : image->parts()) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/survey.h"
+
 namespace glow {
 
 using From = OutputLayout::Slot::From;

@@ -12,6 +12,7 @@ struct Report {
   /// How the source was read, in a word or two such as "light" or "matte", and in a line for people.
   std::string reading;
   std::string source;
+  std::string device;
   bool is_black = false;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;

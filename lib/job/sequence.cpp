@@ -17,13 +17,8 @@ namespace {
 
 /// The job's file names: those that it reads, then those that it writes.
 std::vector<std::string*> names_in(FrameJob& job) {
-  std::vector<std::string*> names{&job.beauty};
-  if (!job.mask.empty()) names.push_back(&job.mask);
-  for (Term& term : job.look.speculars) {
-    if (names_a_file(term)) names.push_back(&term.name);
-  }
-  for (std::string& output : job.outputs) names.push_back(&output);
-  if (!job.glow_out.empty()) names.push_back(&job.glow_out);
+  std::vector<std::string*> names = job.input_names();
+  std::ranges::copy(job.output_names(), std::back_inserter(names));
   return names;
 }
 
@@ -40,16 +35,16 @@ std::vector<int> gaps_in(const std::vector<int>& frames) {
   return gaps;
 }
 
-FrameResult run_one(FrameResult result, bool skip_existing, ThreadPool& pool) {
+FrameResult run_one(FrameResult result, bool skip_existing, Workshop& workshop) {
   Stopwatch clock;
   try {
     if (skip_existing && is_done(result.job)) {
       result.status = FrameResult::Status::skipped;
     } else {
-      result.report = run_frame(result.job, pool);
+      result.report = run_frame(result.job, workshop);
     }
   } catch (const Error& error) {
-    if (error.kind() == Error::Kind::usage) throw;
+    if (error.kind() != Error::Kind::failure) throw;
     result.status = FrameResult::Status::failed;
     result.error = error.what();
   }
@@ -154,15 +149,15 @@ bool is_done(const FrameJob& job) {
   });
 }
 
-void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool,
+void run_sequence(const Sequence& sequence, bool skip_existing, Workshop& workshop,
                   const std::function<void(FrameResult)>& on_result) {
   if (sequence.size() == 0) return;
   std::atomic<size_t> next = 0;
   std::mutex mutex;
-  pool.for_each(frames_at_once(sequence, pool), [&](size_t) {
+  workshop.pool.for_each(frames_at_once(sequence, workshop.pool), [&](size_t) {
     try {
       for (size_t index = next++; index < sequence.size(); index = next++) {
-        FrameResult result = run_one({index, sequence.job(index)}, skip_existing, pool);
+        FrameResult result = run_one({index, sequence.job(index)}, skip_existing, workshop);
         const std::scoped_lock lock(mutex);
         on_result(std::move(result));
       }

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "base/thread_pool.h"
 #include "io/frames.h"
 #include "job/frame_job.h"
 #include "job/report.h"
+#include "job/workshop.h"
 
 namespace glow {
 
@@ -63,8 +63,8 @@ struct FrameResult {
 bool is_done(const FrameJob& job);
 
 /// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
-/// one at a time. Only a usage Error stops the run.
-void run_sequence(const Sequence& sequence, bool skip_existing, ThreadPool& pool,
+/// one at a time. Only a wrong request or a failed device stops the run.
+void run_sequence(const Sequence& sequence, bool skip_existing, Workshop& workshop,
                   const std::function<void(FrameResult)>& on_result);
 
 }  // namespace glow

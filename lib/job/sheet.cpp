@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <list>
 
 #include "base/error.h"
 #include "base/machine.h"
@@ -70,48 +71,66 @@ std::function<Colour(Range)> rows_of(const GlowPass& pass, Colour Picture::* whi
 
 int columns_for(int tiles) { return tiles <= 3 ? tiles : static_cast<int>(std::ceil(std::sqrt(tiles))); }
 
-const Step& first_blur_along_x(const std::vector<Stage>& stages) {
-  for (const Stage& stage : stages) {
+/// Null for a spread that does not blur its first buffer.
+const Step* first_blur_along_x(const Spread& spread) {
+  for (const Stage& stage : spread.stages) {
     for (const Path& path : stage.paths) {
-      if (path.from == 0 && path.steps.back().kind == Step::Kind::slide) return path.steps.back();
+      if (path.from == 0 && !path.steps.empty() && path.steps.back().kind == Step::Kind::slide)
+        return &path.steps.back();
     }
   }
-  fail("the plan does not blur its first buffer");
+  return nullptr;
 }
 
-Colour buffers_sheet(const FrameJob& job, Inputs& inputs, ThreadPool& pool, Report& report) {
-  const int frame = job.frame.value_or(0);
-  GlowPass pass(inputs, job.look, job.show, frame, pool, report);
-  pass.spread(report);
-  const std::vector<Stage>& stages = pass.plan().spread.stages;
-  const Box& display = inputs.geometry().display;
-  const int octaves = octave_count(job.look);
-  const int tiles = static_cast<int>(stages.size()) + 4 + (octaves > 1 ? octaves : 0);
+struct Tile {
+  std::string label;
+  Box window;
+  std::function<Colour(Range)> rows;
+};
 
-  Sheet sheet(display, tiles, columns_for(tiles));
-  sheet.add("beauty", display, pool, rows_of(pass, &Picture::before));
-  sheet.add("source", display, pool, [&](Range rows) { return pass.source_rows(rows); });
-  for (size_t index = 0; index + 1 < stages.size(); ++index) {
-    sheet.add(stages[index].name, stages[index].box, pool, [&](Range) { return pass.engine().stage(index); });
-    if (index > 0) continue;
+void add_stages(const GlowPass& pass, size_t which, std::vector<Tile>& tiles) {
+  const Spread& spread = pass.plan().spreads[which];
+  // With dispersion each channel has a spread, and green stands for the three.
+  if (!spread.channels.contains(1)) return;
+  for (size_t index = 0; index + 1 < spread.stages.size(); ++index) {
+    const Box& box = spread.stages[index].box;
+    const Colour buffer = pass.engine().stage(which, index);
+    tiles.push_back({spread.stages[index].name, box, [=](Range) { return buffer; }});
     // What a shader has between the two passes of its blur.
-    const Box& box = stages[0].box;
-    sheet.add("blurred along x", box, pool, [&](Range rows) {
-      return filtered(pass.engine().stage(0), box, {&first_blur_along_x(stages), 1}, {box.x, rows});
-    });
+    if (const Step* step = index == 0 ? first_blur_along_x(spread) : nullptr) {
+      tiles.push_back({"blurred along x", box,
+                       [=](Range rows) { return filtered(buffer, box, {step, 1}, {box.x, rows}); }});
+    }
   }
+}
+
+Colour buffers_sheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report) {
+  const Box& display = inputs.geometry().display;
+  std::list<GlowPass> passes;
+  const auto run = [&](const Show& show, Report& heard) -> const GlowPass& {
+    passes.emplace_back(inputs, job, job.look, show, workshop, heard).spread(heard);
+    return passes.back();
+  };
+  const GlowPass& pass = run(job.show, report);
+  std::vector<Tile> tiles{{"beauty", display, rows_of(pass, &Picture::before)},
+                          {"source", display, [&](Range rows) { return pass.source_rows(rows); }}};
+  for (size_t which = 0; which < pass.plan().spreads.size(); ++which) add_stages(pass, which, tiles);
+  const int octaves = octave_count(job.look);
   for (int octave = 1; octaves > 1 && octave <= octaves; ++octave) {
     Report unread;
-    GlowPass alone(inputs, job.look, {Show::Kind::octave, octave}, frame, pool, unread);
-    alone.spread(unread);
-    sheet.add(fmt::format("octave {}", octave), display, pool, rows_of(alone, &Picture::glow));
+    tiles.push_back({fmt::format("octave {}", octave), display,
+                     rows_of(run({Show::Kind::octave, octave}, unread), &Picture::glow)});
   }
-  sheet.add("glow", display, pool, rows_of(pass, &Picture::glow));
-  sheet.add("result", display, pool, rows_of(pass, &Picture::shown));
+  tiles.push_back({"glow", display, rows_of(pass, &Picture::glow)});
+  tiles.push_back({"result", display, rows_of(pass, &Picture::shown)});
+
+  const auto count = static_cast<int>(tiles.size());
+  Sheet sheet(display, count, columns_for(count));
+  for (const auto& [label, window, rows] : tiles) sheet.add(label, window, workshop.pool, rows);
   return sheet.colour();
 }
 
-Colour wedge_sheet(const FrameJob& job, Inputs& inputs, ThreadPool& pool, Report& report) {
+Colour wedge_sheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report) {
   std::vector<std::vector<Setting>> tiles;
   for (const Setting& across : job.wedges[0]) tiles.push_back({across});
   if (job.wedges.size() == 2) {
@@ -135,11 +154,11 @@ Colour wedge_sheet(const FrameJob& job, Inputs& inputs, ThreadPool& pool, Report
       label += fmt::format("{} = {}    ", setting.field->name, setting.text);
     Report unread;
     Report& heard = i == 0 ? report : unread;
-    GlowPass pass(inputs, looks[i], job.show, job.frame.value_or(0), pool, heard);
+    GlowPass pass(inputs, job, looks[i], job.show, workshop, heard);
     pass.spread(heard);
     const Recolour recolour(inputs.working_space(inputs.beauty(), looks[i]), SampleType::float32,
                             sheet_space);
-    sheet.add(label, display, pool,
+    sheet.add(label, display, workshop.pool,
               [&](Range rows) { return recolour(rows_of(pass, &Picture::shown)(rows)); });
   }
   return sheet.colour();
@@ -147,8 +166,8 @@ Colour wedge_sheet(const FrameJob& job, Inputs& inputs, ThreadPool& pool, Report
 
 }  // namespace
 
-Colour make_sheet(const FrameJob& job, Inputs& inputs, ThreadPool& pool, Report& report) {
-  return (job.wedges.empty() ? buffers_sheet : wedge_sheet)(job, inputs, pool, report);
+Colour make_sheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report) {
+  return (job.wedges.empty() ? buffers_sheet : wedge_sheet)(job, inputs, workshop, report);
 }
 
 }  // namespace glow

@@ -91,6 +91,17 @@ Selection ObjectsInput::read(Band& band) const {
   return {stream.place(grey(selection.matte), band.rows())[0], stream.place(selection.gains, band.rows())};
 }
 
+Colour Veil::read(Band& band, const Box& box) const {
+  Colour veil;
+  if (dirt)
+    veil = each_plane(dirt->read(band), [&](const Plane& plane) {
+      return one_plus(to_weight(plane).framed(box), dirt_strength);
+    });
+  if (!protect) return veil;
+  const Plane open = one_plus(protect->read(band)[0].framed(box), -1);
+  return dirt ? each_plane(veil, [&](const Plane& plane) { return times_alpha(plane, open); }) : grey(open);
+}
+
 int Source::margin() const { return std::ranges::any_of(terms, uses_coverage) ? background_reach : 0; }
 
 bool Source::is_grey() const { return std::ranges::all_of(terms, &SourceTerm::is_grey); }

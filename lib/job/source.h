@@ -80,6 +80,16 @@ struct Source {
   SourceBand read(Band& band, Range rows) const;
 };
 
+/// What strengthens the glow in places, or holds it back.
+struct Veil {
+  std::optional<ColourInput> dirt;
+  double dirt_strength = 0;
+  std::optional<WeightInput> protect;
+
+  /// Over `box`, or empty where there is no veil.
+  Colour read(Band& band, const Box& box) const;
+};
+
 /// Identifiers as four bytes each: a uint32 as it is, anything else as a float.
 Plane id_bits(const Plane& plane);
 

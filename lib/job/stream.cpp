@@ -34,6 +34,12 @@ void Stream::keep(uint64_t bytes) {
   keeping_ = true;
 }
 
+std::vector<Range> Stream::kept_blocks() const {
+  std::vector<Range> rows;
+  std::ranges::transform(blocks_, std::back_inserter(rows), &Block::rows);
+  return rows;
+}
+
 std::vector<Plane> Stream::decode(Range rows) const {
   const std::vector<size_t> channels(wanted_.begin(), wanted_.end());
   std::vector<Plane> planes(part().channels.size());

@@ -25,6 +25,7 @@ class Stream {
   void want(size_t channel) { wanted_.insert(channel); }
   /// Keeps up to `bytes` of what it decodes from now on, for a later pass.
   void keep(uint64_t bytes);
+  std::vector<Range> kept_blocks() const;
   void stop_keeping() { keeping_ = false; }
 
   /// By channel, with only the wanted ones filled, over the part's own rows that `rows` of the beauty need.

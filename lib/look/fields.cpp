@@ -1,6 +1,7 @@
 #include "look/fields.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -18,6 +19,7 @@ constexpr std::string_view gaussians = "Gaussian spread";
 constexpr std::string_view sources = "What glows";
 constexpr std::string_view shader_source = "Shader-style source";
 constexpr std::string_view explicit_taps = "Shader-style spread";
+constexpr std::string_view lens = "Lens glare";
 constexpr size_t most_octaves = 16;
 constexpr size_t most_taps = 255;
 constexpr double brightest = 1e30;
@@ -89,6 +91,14 @@ std::vector<double> parse_weights(std::string_view text) {
 
 int parse_octaves(std::string_view text) { return parse_integer(text, 1, most_octaves); }
 
+int parse_streaks(std::string_view text) { return parse_integer(text, 0, 64); }
+
+std::string parse_aperture(std::string_view text) {
+  if (lower(text) == "circle") return "0";
+  if (to_number(text) && parse_integer(text, 0) != 0) parse_integer(text, 3, 1000);
+  return std::string(text);
+}
+
 // clang-format off
 std::vector<Field> make_fields() {
   return {
@@ -147,6 +157,35 @@ std::vector<Field> make_fields() {
       {sources, "clamp", "MAX", number<&Look::clamp>(1e-6, brightest),
        "Scale down source pixels brighter than MAX, such as fireflies."},
 
+      {lens, "streaks", "N", value<&Look::streaks>(parse_streaks),
+       "Arms of a star on each light, beside the glow; 2 is one line through it."},
+      {lens, "streak-strength", "S", value<&Look::streak_strength>(Animated::parse),
+       "Energy of the streaks as a share of the source's. May be animated."},
+      {lens, "streak-length", "L", value<&Look::streak_length>(parse_length),
+       "From the light to where an arm has faded out."},
+      {lens, "streak-width", "L", value<&Look::streak_width>(parse_length),
+       "Sigma across an arm."},
+      {lens, "streak-angle", "DEGREES", number<&Look::streak_angle>(-3600, 3600),
+       "Of the first arm, anticlockwise from the right."},
+      {lens, "kernel", "FILE", name<&Look::kernel>(),
+       "A grey or colour picture of a point of light, to convolve with. Each channel is normalised."},
+      {lens, "aperture", "BLADES|circle|FILE", value<&Look::aperture>(parse_aperture, Kind::name),
+       "Convolve with this aperture's diffraction pattern, summed over wavelengths."},
+      {lens, "kernel-size", "L", value<&Look::kernel_size>(parse_length),
+       "Height of the kernel or of the diffraction pattern."},
+      {lens, "kernel-mix", "M", number<&Look::kernel_mix>(0, 1),
+       "The share of the strength that goes to the kernel or aperture; the Gaussians keep the rest."},
+      {lens, "aperture-angle", "DEGREES", number<&Look::aperture_angle>(-3600, 3600),
+       "Turns the blades, and so their spikes, anticlockwise."},
+      {lens, "airy-radius", "L", value<&Look::airy_radius>(parse_length),
+       "Scale of the diffraction: where a circle has its first dark ring at 550 nm."},
+      {lens, "dispersion", "D", number<&Look::dispersion>(0, 4),
+       "Red spreads 1 + D times as wide as green, and green as much wider than blue."},
+      {lens, "dirt", "FILE", name<&Look::dirt>(),
+       "A picture of dirt on the lens, stretched over the frame, which the glow lights."},
+      {lens, "dirt-strength", "S", number<&Look::dirt_strength>(0, 1000),
+       "The glow is multiplied by 1 + S times the dirt."},
+
       {shader_source, "colour-scale", "S", number<&Look::before_matte, &Grade::scale>(0, largest_gain),
        "Multiplies the colour before the matte."},
       {shader_source, "colour-offset", "O", number<&Look::before_matte, &Grade::offset>(-largest_gain, largest_gain),
@@ -178,19 +217,29 @@ std::vector<Field> make_fields() {
 
 void drop_superseded(Look& look, const Field& field) {
   if (field.access.terms) (look.*field.access.terms).clear();
-  if (field.group == gaussians) look.taps.clear();
+  if (field.group == gaussians && field.name != "aspect") look.taps.clear();
   if (field.name == "octaves" || field.name == "falloff") look.weights.clear();
   if (field.name == "taps") look.tap_offsets.clear();
   if (field.name == "glow-in-alpha") look.full_frame = false;
 }
 
+double tap_reach(const Look& look) {
+  double reach = look.tap_offsets.empty() ? static_cast<double>(look.taps.size()) / 2 : 0;
+  for (const double offset : look.tap_offsets) reach = std::max(reach, std::abs(offset));
+  return reach * look.tap_spacing;
+}
+
 void check_agreement(const Look& look, const Setting& setting) {
   const Field& field = *setting.field;
   const bool says_the_same = field.name == "octaves" && std::cmp_equal(look.octaves, look.weights.size());
-  if (!field.applies_to(look) && !says_the_same) {
+  // A lens setting may wait for its feature, so that a look can have that switched off.
+  if (!field.applies_to(look) && !says_the_same && field.group != lens) {
     if (field.group == explicit_taps) fail_usage("has no effect without taps");
     fail_usage("has no effect beside {}", look.taps.empty() ? "weights" : "taps");
   }
+  constexpr double furthest_tap = 512;
+  if (field.group == explicit_taps && tap_reach(look) > furthest_tap)
+    fail_usage("the taps reach past the limit of {} pixels; lower the resolution", furthest_tap);
   if (field.name == "tap-offsets" && look.tap_offsets.size() != look.taps.size()) {
     fail_usage("{} offsets do not match {} taps", look.tap_offsets.size(), look.taps.size());
   }
@@ -203,7 +252,11 @@ void check_agreement(const Look& look, const Setting& setting) {
 
 bool Field::applies_to(const Look& look) const {
   if (group == explicit_taps) return !look.taps.empty();
-  if (group != gaussians) return true;
+  if (name.starts_with("streak")) return look.streaks > 0;
+  if (name.starts_with("kernel-")) return !look.kernel.empty() || !look.aperture.empty();
+  if (name == "aperture-angle" || name == "airy-radius") return !look.aperture.empty();
+  if (name == "dirt-strength") return !look.dirt.empty();
+  if (group != gaussians || (name == "aspect" && !(look.kernel + look.aperture).empty())) return true;
   return look.taps.empty() && (look.weights.empty() || (name != "octaves" && name != "falloff"));
 }
 
@@ -243,7 +296,8 @@ bool is_animated(const Look& look) {
              return !term.gain.is_constant();
            });
   };
-  return !look.strength.is_constant() || std::ranges::any_of(look_fields(), has_animated_gain);
+  return !look.strength.is_constant() || (look.streaks > 0 && !look.streak_strength.is_constant()) ||
+         std::ranges::any_of(look_fields(), has_animated_gain);
 }
 
 }  // namespace glow

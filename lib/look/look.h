@@ -93,6 +93,23 @@ struct Look {
   std::vector<double> level_weights{1};
   Edge edge = Edge::mirror;
 
+  // What a lens adds.
+  int streaks = 0;
+  Length streak_length{25, true};
+  Length streak_width{0.2, true};
+  double streak_angle = 0;
+  Animated streak_strength = 0.15;
+  std::string kernel;
+  /// A number of blades, or a file.
+  std::string aperture;
+  Length kernel_size{50, true};
+  double kernel_mix = 1;
+  double aperture_angle = 0;
+  Length airy_radius{0.35, true};
+  double dispersion = 0;
+  std::string dirt;
+  double dirt_strength = 4;
+
   // How it is blended.
   Animated strength = 0.5;
   Tint tint = white;

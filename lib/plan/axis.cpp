@@ -84,7 +84,7 @@ double Axis::effective(double sigma) const {
 
 int Axis::level_for(double sigma) const {
   int level = 0;
-  while (Remainder(level + 1, effective(sigma)).sigma() >= narrowest_sigma) ++level;
+  while (remaining_sigma(level + 1, effective(sigma)) >= narrowest_sigma) ++level;
   return level;
 }
 
@@ -112,24 +112,42 @@ Step Axis::enlarge(int level) const {
           })};
 }
 
+void Axis::for_each_image(int level, int position, double radius,
+                          const std::function<void(double)>& visit) const {
+  // The frame's edges fall anywhere between two of a level's pixels, so mirror images are off its grid.
+  const double scale = std::ldexp(1, -level);
+  const double left = (frame_.begin - origin_) * scale - 0.5 + origin_of(level);
+  const double period = 2 * frame_.size() * scale;
+  const Range range = pixels(level);
+  for (const bool reflected : {false, true}) {
+    const double start = reflected ? 2 * left - position : position;
+    for (auto turn = static_cast<int>(std::ceil((range.begin - radius - start) / period));
+         start + turn * period <= range.end - 1 + radius; ++turn) {
+      if (turn != 0 || reflected) visit(start + turn * period);
+    }
+  }
+}
+
+Step Axis::mirror(int level, Range outputs) const {
+  const Range range = pixels(level);
+  const auto source = [&](int output, std::vector<Tap>& taps) {
+    const auto add_bilinear = [&](double place) {
+      const auto before = static_cast<int>(std::floor(place));
+      if (range.contains(before)) taps.push_back({before, 1 - (place - before)});
+      if (range.contains(before + 1)) taps.push_back({before + 1, place - before});
+    };
+    add_bilinear(output);
+    for_each_image(level, output, 1, add_bilinear);
+  };
+  return {direction_ == Direction::x ? Step::Kind::resample : Step::Kind::vertical,
+          make_bank(outputs, BankLayout::tight, source)};
+}
+
 Step Axis::blur(int level, double sigma, double reach, double weight) const {
   const Remainder gaussian(level, effective(sigma));
   const double radius = std::ceil(reach * gaussian.sigma());
   const Samples centred(gaussian, 0, radius, weight);
   const Range range = pixels(level);
-
-  // The frame's edges in this level's pixels. They fall anywhere between two of them, so a mirror image
-  // is off the grid, and is met by sampling the Gaussian off the grid too.
-  const double scale = std::ldexp(1, -level);
-  const double left = (frame_.begin - origin_) * scale - 0.5 + origin_of(level);
-  const double period = 2 * frame_.size() * scale;
-  const auto add_images = [&](double position, bool skip_itself, std::vector<Tap>& taps) {
-    const auto first = static_cast<int>(std::ceil((range.begin - radius - position) / period));
-    for (int turn = first; position + turn * period <= range.end - 1 + radius; ++turn) {
-      if (turn == 0 && skip_itself) continue;
-      Samples(gaussian, position + turn * period, radius, weight).add_taps(0, range, taps);
-    }
-  };
 
   const auto source = [&](int output, std::vector<Tap>& taps) {
     centred.add_taps(output, edge_ == Edge::clamp ? centred.offsets.moved(output) : range, taps);
@@ -138,12 +156,42 @@ Step Axis::blur(int level, double sigma, double reach, double weight) const {
         tap->input = std::clamp(tap->input, range.begin, range.end - 1);
       }
     } else if (edge_ == Edge::mirror) {
-      add_images(output, true, taps);
-      add_images(2 * left - output, false, taps);
+      for_each_image(level, output, radius, [&](double image) {
+        Samples(gaussian, image, radius, weight).add_taps(0, range, taps);
+      });
     }
   };
   if (direction_ == Direction::x) return {Step::Kind::slide, make_bank(range, BankLayout::sliding, source)};
   return {Step::Kind::vertical, make_bank(range, BankLayout::tight, source)};
+}
+
+Levels::Levels(const Geometry& geometry, Edge edge)
+    : x(Direction::x, geometry.frame.x, geometry.display.x.begin, edge),
+      y(Direction::y, geometry.frame.y, geometry.display.y.begin, edge) {}
+
+// Vertical steps are the cheaper, so they take the side with more pixels.
+std::vector<Step> Levels::down(Level fine, Level coarse) const {
+  std::vector<Step> steps;
+  for (int level = fine.y; level < coarse.y; ++level) steps.push_back(y.halve(level));
+  for (int level = fine.x; level < coarse.x; ++level) steps.push_back(x.halve(level));
+  return steps;
+}
+
+std::vector<Step> Levels::up(Level coarse, Level fine) const {
+  std::vector<Step> steps;
+  for (int level = coarse.x - 1; level >= fine.x; --level) steps.push_back(x.enlarge(level));
+  for (int level = coarse.y - 1; level >= fine.y; --level) steps.push_back(y.enlarge(level));
+  return steps;
+}
+
+double remaining_sigma(int level, double sigma) { return Remainder(level, sigma).sigma(); }
+
+std::optional<int> stand_in(int position, Range range, Edge edge) {
+  if (edge == Edge::black && !range.contains(position)) return std::nullopt;
+  if (edge != Edge::mirror) return std::clamp(position, range.begin, range.end - 1);
+  const int period = 2 * range.size();
+  const int phase = ((position - range.begin) % period + period) % period;
+  return range.begin + std::min(phase, period - 1 - phase);
 }
 
 }  // namespace glow

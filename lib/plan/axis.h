@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "look/look.h"
@@ -26,15 +28,45 @@ class Axis {
   Step enlarge(int level) const;
   /// What is left to do on `level`, between halving and enlarging, for a Gaussian cut off at `reach` sigmas.
   Step blur(int level, double sigma, double reach, double weight) const;
+  /// `level` with its mirror images, over `outputs`.
+  Step mirror(int level, Range outputs) const;
 
  private:
   int origin_of(int level) const { return level == 0 ? origin_ : 0; }
   double effective(double sigma) const;
+  /// Calls `visit` with each place within `radius` of `level` that mirrors `position` there.
+  void for_each_image(int level, int position, double radius, const std::function<void(double)>& visit) const;
 
   Direction direction_;
   Range frame_;
   int origin_;
   Edge edge_;
 };
+
+/// The axes are halved independently, for stretched glows and thin images.
+struct Level {
+  int x = 0;
+  int y = 0;
+  bool operator==(const Level&) const = default;
+};
+
+/// Both axes of the pyramid.
+struct Levels {
+  Levels(const Geometry& geometry, Edge edge);
+
+  Box box(Level level) const { return {x.pixels(level.x), y.pixels(level.y)}; }
+  std::vector<Step> down(Level fine, Level coarse) const;
+  std::vector<Step> up(Level coarse, Level fine) const;
+
+  Axis x;
+  Axis y;
+};
+
+/// Of a Gaussian of `sigma` pixels of the frame, what the way down to `level` and up again leaves to do, in
+/// that level's pixels.
+double remaining_sigma(int level, double sigma);
+
+/// The pixel of `range` that stands for the one at `position`. Absent for black.
+std::optional<int> stand_in(int position, Range range, Edge edge);
 
 }  // namespace glow

@@ -3,10 +3,12 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "image/box.h"
 #include "image/colour_space.h"
+#include "image/plane.h"
 #include "look/look.h"
 #include "plan/filter_bank.h"
 
@@ -44,24 +46,75 @@ struct Path {
   std::vector<Step> steps;
 };
 
-/// A buffer: the sum of its paths.
+/// What a point of light becomes.
+struct PointSpread {
+  /// In units of a pixel's height. Angles are in degrees.
+  struct Star {
+    int arms;
+    double angle;
+    Rgb lengths;
+    double sigma;
+    double pixel_width;
+  };
+  struct Picture {
+    Colour image;
+    /// What each channel is resized to.
+    std::array<Box, 3> places;
+  };
+  /// Its diffraction pattern.
+  struct Aperture {
+    /// 0 for a circle.
+    int blades;
+    double angle;
+    /// In the place of the blades, unless it is empty.
+    Plane image;
+    /// Where a circle's first dark ring would be in green light, in pixels.
+    double ring_x;
+    double ring_y;
+    /// The pattern grows as this power of the wavelength: 1 in nature.
+    double colour_spread;
+  };
+
+  std::variant<Star, Picture, Aperture> shape;
+  /// Around the point, which is at 0, 0.
+  Box box;
+  bool is_grey;
+  /// The same only for the same picture.
+  std::string key;
+};
+
+struct Convolution {
+  /// Normalised before use.
+  PointSpread spread;
+  Edge edge;
+  double gain;
+};
+
+/// A buffer: the sum of its paths, or the convolution of the buffer that its one path starts from.
 struct Stage {
   std::string name;
   Box box;
   std::vector<Path> paths;
+  std::optional<Convolution> convolution;
 };
 
-/// How light spreads, as buffers that are made in turn.
+/// One way in which light spreads, as buffers that are made in turn.
 struct Spread {
+  /// Of red, green and blue.
+  Range channels{0, 3};
   /// Takes strips of the source, as they are decoded, to their share of the first buffer.
   std::vector<Step> descent;
   /// The first has no paths. The last is the glow over the frame, which is only ever made in strips.
   std::vector<Stage> stages;
-  /// What a flat source of 1 becomes.
-  double gain = 1;
 
   /// Appends a stage and gives its index.
   size_t add(Stage stage);
+};
+
+/// The images that a look names, as finite floats.
+struct LensImages {
+  Colour kernel;
+  Plane aperture;
 };
 
 /// What a Plan needs to know of an image.
@@ -81,9 +134,12 @@ struct Plan {
   /// Applied to the sum of the terms, in this order.
   Grade grade;
   std::optional<double> clamp;
-  /// Saturation, tint and strength.
+  /// Saturation and tint.
   Matrix colour = identity_matrix;
-  Spread spread;
+  /// The glow is their sum. Each has its strength in its weights.
+  std::vector<Spread> spreads;
+  /// For the alpha-add blend: the look's blur, normalised.
+  std::optional<Spread> alpha_spread;
   Blend blend = Blend::add;
   /// What `conserve` takes out of the beauty, as a share of the source.
   Rgb drain{};
@@ -92,8 +148,11 @@ struct Plan {
 /// How many Gaussians, or levels of taps, the look has.
 int octave_count(const Look& look);
 
-/// `only_octave` leaves out all the others; 0 is the narrowest.
-Plan make_plan(const Look& look, const Geometry& geometry, int frame_number = 0,
-               std::optional<int> only_octave = std::nullopt);
+/// How much wider than the look says each channel spreads.
+Rgb dispersion_scales(const Look& look);
+
+/// `only_octave` leaves out everything else; 0 is the narrowest.
+Plan make_plan(const Look& look, const Geometry& geometry, const LensImages& images = {},
+               int frame_number = 0, std::optional<int> only_octave = std::nullopt);
 
 }  // namespace glow

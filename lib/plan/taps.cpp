@@ -4,24 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "plan/resize.h"
 
 namespace glow {
 namespace {
-
-/// `tap`, moved to the pixel of `range` that stands for its own.
-Tap folded(Tap tap, Range range, Edge edge) {
-  if (edge == Edge::mirror) {
-    const int period = 2 * range.size();
-    const int phase = ((tap.input - range.begin) % period + period) % period;
-    return {range.begin + std::min(phase, period - 1 - phase), tap.weight};
-  }
-  const bool counts = edge == Edge::clamp || range.contains(tap.input);
-  return {std::clamp(tap.input, range.begin, range.end - 1), counts ? tap.weight : 0};
-}
 
 /// The look's taps on whole pixels, relative to the output.
 std::vector<Tap> whole_taps(const Look& look) {
@@ -41,8 +29,10 @@ std::vector<Tap> whole_taps(const Look& look) {
 Step filter(Direction direction, Range range, const Look& look, double weight) {
   const std::vector<Tap> kernel = whole_taps(look);
   const auto source = [&](int output, std::vector<Tap>& taps) {
-    for (const Tap& tap : kernel)
-      taps.push_back(folded({output + tap.input, tap.weight * weight}, range, look.edge));
+    for (const Tap& tap : kernel) {
+      if (const auto input = stand_in(output + tap.input, range, look.edge))
+        taps.push_back({*input, tap.weight * weight});
+    }
   };
   if (direction == Direction::x) return {Step::Kind::slide, make_bank(range, BankLayout::sliding, source)};
   return {Step::Kind::vertical, make_bank(range, BankLayout::tight, source)};
@@ -68,8 +58,7 @@ std::vector<Step> shrink(const Box& from, const Box& to) {
 }  // namespace
 
 Spread spread_by_taps(const Look& look, const std::vector<double>& level_weights, const Box& frame) {
-  const double tap_sum = std::reduce(look.taps.begin(), look.taps.end()) * look.tap_scale;
-  Spread spread{.gain = tap_sum * tap_sum * std::reduce(level_weights.begin(), level_weights.end())};
+  Spread spread;
   Box box = working_box(look.resolution, frame);
   const auto label = [&](std::string_view what) {
     return fmt::format("{} {}x{}", what, box.width(), box.height());

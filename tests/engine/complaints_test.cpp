@@ -122,7 +122,8 @@ TEST_F(Complaints, AHaloOverNothingSurvivesInPng) {
 TEST(Complaint, AWideGlowTakesNoMoreWork) {
   const auto products = [](double sigma) {
     const glow::Box frame{{0, 1920}, {0, 1080}};
-    const glow::Spread spread = make_plan(glow::Look{.size = {sigma}, .octaves = 1}, {frame, frame}).spread;
+    const glow::Spread spread =
+        make_plan(glow::Look{.size = {sigma}, .octaves = 1}, {frame, frame}).spreads[0];
     double count = 0;
     const auto follow = [&](glow::Box box, const std::vector<glow::Step>& steps) {
       for (const glow::Step& step : steps) {

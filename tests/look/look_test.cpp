@@ -144,8 +144,8 @@ TEST_F(Looks, AWedgeIsALabelledGrid) {
 TEST_F(Looks, BuffersShowEveryStage) {
   save("b.exr", flat(200, 100, 0.25));
   const Image sheet = glow("b.exr b.exr --look ogre --show buffers");
-  // The beauty, the source, that times the strength, blurred along x, the glow and the result.
-  const std::array expected{0.25, 0.25, 1.0, 1.0, 1.0, 1.25};
+  // The beauty, the source, its buffer, that blurred along x, the glow and the result.
+  const std::array expected{0.25, 0.25, 0.25, 0.25, 1.0, 1.25};
   for (int tile = 0; tile < 6; ++tile) {
     EXPECT_NEAR(sheet.at(tile % 3 * sheet.data.width / 3 + 100, tile / 3 * sheet.data.height / 2 + 50, 0),
                 expected.at(tile), 1e-4)

@@ -52,6 +52,14 @@ void Cli::SetUp() {
   folder_ = mkdtemp(name.data());
   fs::current_path(folder_);
   unsetenv("OCIO");
+  if (const char* device = std::getenv("GLOW_TEST_DEVICE")) require_device(device);
+}
+
+void Cli::require_device(const std::string& kind) {
+  if (holds(shell("glowtool devices").out, kind + ":0")) return;
+  const char* required = std::getenv("GLOW_REQUIRE_DEVICES");
+  if (required && holds(required, kind)) FAIL() << "there is no " << kind << " device";
+  GTEST_SKIP() << "there is no " << kind << " device";
 }
 
 void Cli::TearDown() {
@@ -87,7 +95,8 @@ Result Cli::shell(const std::string& command) {
 }
 
 Result Cli::glowtool(const std::string& arguments) {
-  Result result = shell("glowtool " + arguments);
+  const char* device = std::getenv("GLOW_TEST_DEVICE");
+  Result result = shell("glowtool " + arguments + (device ? std::string(" --device ") + device : ""));
   EXPECT_EQ(result.status, 0) << "glowtool " << arguments << "\n" << result.out << result.err;
   return result;
 }

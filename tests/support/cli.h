@@ -36,9 +36,12 @@ class Cli : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
+  /// For SetUp(). Skips the test, or fails it if $GLOW_REQUIRE_DEVICES names the kind.
+  static void require_device(const std::string& kind);
+
   /// A line of bash.
   static Result shell(const std::string& command);
-  /// Runs glowtool, which must succeed.
+  /// Runs glowtool, on $GLOW_TEST_DEVICE if that is set. It must succeed.
   static Result glowtool(const std::string& arguments);
   /// The same, and gives what it writes to `output`.
   static Image glow(const std::string& arguments, const std::string& output = "out.exr");

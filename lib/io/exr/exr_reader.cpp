@@ -22,9 +22,7 @@ struct DecodePipeline : exr_decode_pipeline_t {
 
 ExrReader::ExrReader(const std::string& path) : Reader(path, exr_format()) {
   exr::check_limits(path);
-  exr_context_initializer_t settings = exr::initializer();
-  // Otherwise a render that is still being written would open as if it were whole.
-  settings.flags = EXR_CONTEXT_FLAG_DISABLE_CHUNK_RECONSTRUCTION;
+  const exr_context_initializer_t settings = exr::initializer();
   exr_context_t context = nullptr;
   const exr_result_t opened = exr_start_read(&context, path.c_str(), &settings);
   context_.reset(context);
@@ -37,6 +35,8 @@ ExrReader::ExrReader(const std::string& path) : Reader(path, exr_format()) {
     parts_.push_back(std::move(part));
     storage_.push_back(std::move(storage));
   }
+  // The library rebuilds an empty table of chunks, which exrmultipart leaves in files that are whole. What it
+  // cannot find then is missing, as from a render that is still being written.
   for (int index = 0; index < count; ++index) ensure(exr_validate_chunk_table(context, index));
 }
 

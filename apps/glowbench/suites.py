@@ -1,0 +1,161 @@
+"""What is timed, and beside what. File names are those that inputs.py makes."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from timing import Case, Command
+
+PEERS = shlex.quote(str(Path(__file__).resolve().parent / "peers"))
+PYTHON = shlex.quote(sys.executable)
+SIZES = {"hd": "HD", "uhd": "UHD"}
+
+
+def glow(size: str, options: str = "", beauty: str = "") -> Command:
+    return Command(f"glowtool {beauty or size + '.exr'} {size}-emission.exr -o out.exr {options}")
+
+
+def beside_copy(name: str, ours: Command, file: str, target: float | None) -> Case:
+    return Case(
+        name, ours, "OpenEXR's copy", Command(f"exrmetrics --convert -t 2 {file} -o copy.exr"), target
+    )
+
+
+def headline() -> Iterator[Case]:
+    for size, label in SIZES.items():
+        yield beside_copy(label, glow(size), f"{size}.exr", 0.5)
+        script = f"{PYTHON} {PEERS}/opencv_glow.py {size}.exr {size}-emission.exr peer.exr"
+        yield Case(label, glow(size), "the OpenCV script", Command(script), 0.2)
+        bench = f"glowbench {size}.exr {size}-emission.exr cpu"
+        yield Case(
+            f"{label}, kernels alone", Command(bench, "kernels"), "its glow", Command(script, "glow"), 0.25
+        )
+        yield Case(f"{label}, library", Command(bench, "library"), "its glow", Command(script, "glow"), 0.5)
+
+
+def sizes() -> Iterator[Case]:
+    yield Case("--version", Command("glowtool --version"), "OpenEXR's", Command("exrmetrics --version"))
+    for size, label in (("256", "256×256"), ("8k", "8K"), ("wide", "32768×256"), ("tall", "256×32768")):
+        yield beside_copy(label, glow(size), f"{size}.exr", 1.2)
+    sixteenth = glow("8k")
+    sixteenth.frames = 16
+    yield Case("8K, over 16", sixteenth, "HD", glow("hd"), 1.2)
+
+
+def exr() -> Iterator[Case]:
+    for kind in ("clean", "float", "tiled", "none", "rle", "zips", "piz", "pxr24", "b44", "dwaa", "dwab"):
+        file = f"hd-{kind}.exr"
+        yield beside_copy(f"HD, {kind}", glow("hd", beauty=file), file, None if kind == "none" else 1.2)
+
+
+def sources() -> Iterator[Case]:
+    for name, inputs in (
+        ("a dense mask", "hd.exr hd.exr"),
+        ("a matte", "hd.exr hd-matte.exr"),
+        ("coverage", "hd.exr hd-matte.exr --mask-as coverage"),
+        ("glow in alpha", "hd-alpha.exr"),
+        ("threshold", "hd.exr"),
+        ("threshold, PIZ", "hd-piz.exr"),
+        ("threshold, DWAA", "hd-dwaa.exr"),
+        ("threshold, UHD", "uhd.exr"),
+    ):
+        yield beside_copy(name, Command(f"glowtool {inputs} -o out.exr"), inputs.split()[0], 1.7)
+
+
+def formats() -> Iterator[Case]:
+    for name, file, mask, target in (
+        ("multilayer", "layers.exr", "", 0.5),
+        ("8-bit PNG", "hd.png", "hd-emission.exr", 1),
+        ("16-bit TIFF", "hd.tif", "hd-emission.exr", 1),
+        ("JPEG", "hd.jpg", "hd-emission.exr", 1),
+        ("DPX", "hd.dpx", "hd-emission.exr", None),
+        ("TGA", "hd.tga", "hd-emission.exr", None),
+    ):
+        out = "out" + Path(file).suffix
+        copy = Command(f"oiiotool {file} -o copy-{out}")
+        yield Case(name, Command(f"glowtool {file} {mask} -o {out}"), "oiiotool's copy", copy, target)
+    yield Case(
+        "info",
+        Command("glowtool info layers.exr"),
+        "oiiotool --info",
+        Command("oiiotool --info -v layers.exr"),
+    )
+
+
+def looks() -> Iterator[Case]:
+    for size, label in SIZES.items():
+        for names, target in (
+            ("soft neon haze anamorphic prism", 1.3),
+            ("ogre lowres panda panda-basic radeon racer", 2),
+        ):
+            for look in names.split():
+                yield Case(f"{label}, {look}", glow(size, f"--look {look}"), "default", glow(size), target)
+        narrow = glow(size, "--size 4px --octaves 1")
+        yield Case(f"{label}, σ 512", glow(size, "--size 512px --octaves 1"), "σ 4", narrow, 1.05)
+        names_of_twenty = [f"bulb_{i:02}" for i in range(14)]
+        names_of_twenty += ["neon_sign", "neon_ring", "neon_bar", "poster", "pillar", "chrome_ball"]
+        job = f"glowtool {size}-layers.exr -o out.exr "
+        twenty = Command(job + " ".join(f"--crypto {name}={i + 1}" for i, name in enumerate(names_of_twenty)))
+        yield Case(f"{label}, 20 Cryptomatte terms", twenty, "one", Command(job + "--crypto bulb_00"), 1.2)
+
+
+def sequences() -> Iterator[Case]:
+    def frames(size: str, count: int) -> Command:
+        return Command(
+            f"glowtool {size}.exr {size}-emission.exr -q -o frames/#.exr --frames 1-{count}", frames=count
+        )
+
+    Path("frames").mkdir(exist_ok=True)
+    yield beside_copy("48 HD frames, each", frames("hd", 48), "hd.exr", 0.45)
+    Path("list").write_text("hd.exr hd-emission.exr -o out.exr\n" * 12)
+    yield beside_copy(
+        "a batch of 12 HD jobs, each", Command("glowtool batch -q list", frames=12), "hd.exr", 0.5
+    )
+    yield Case("2,000 small frames, each", frames("256", 2000), "200 of them", frames("256", 200), 1.1)
+
+
+def diff() -> Iterator[Case]:
+    for label, file in (("HD", "hd.exr"), ("UHD", "uhd.exr"), ("multilayer", "layers.exr")):
+        for state, strength, status in (("equal", 0, 0), ("different", 0.5, 1)):
+            # Written again, so that an equal pair is not the same bytes.
+            rewrite = [
+                "glowtool",
+                "-q",
+                file,
+                "-o",
+                "other.exr",
+                f"--strength={strength}",
+                "--compression=zip:5",
+            ]
+            subprocess.run(rewrite, check=True)
+            ours = Command(f"glowtool diff {file} other.exr", status=status)
+            yield Case(
+                f"diff, {label}, {state}",
+                ours,
+                "idiff",
+                Command(f"idiff -a {file} other.exr", status=2 * status),
+                1 / 3,
+            )
+
+
+def lens() -> Iterator[Case]:
+    blender = os.environ.get("BPY_PYTHON")
+    for size, label in SIZES.items():
+        for effect, options in (("streaks", "--streaks 6 --strength 0"), ("kernel", "--kernel kernel.exr")):
+            files = f"{effect} {size}.exr {size}-emission.exr kernel.exr peer.exr"
+            script = Command(f"{PYTHON} {PEERS}/opencv_glare.py {files}")
+            yield Case(f"{label}, {effect}", glow(size, options), "an OpenCV script", script, 1 / 3)
+            if blender:
+                node = Command(f"{shlex.quote(blender)} {PEERS}/blender_glare.py {files}", "total")
+                yield Case(f"{label}, {effect}", glow(size, options), "Blender's Glare", node, 1 / 3)
+        yield Case(
+            f"{label}, aperture", glow(size, "--aperture 6"), "a kernel", glow(size, "--kernel kernel.exr")
+        )
+
+
+SUITES: dict[str, Callable[[], Iterator[Case]]] = {
+    suite.__name__: suite for suite in (headline, sizes, exr, sources, formats, looks, sequences, diff, lens)
+}

@@ -1,0 +1,44 @@
+#include "engine/devices.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "parser.h"
+
+namespace glow::app {
+namespace {
+
+constexpr const char* heading = R"(Lists what --device can name, and why a device cannot be used.
+
+  glowtool devices)";
+
+}  // namespace
+
+int devices_command(const Words& words, Context& context) {
+  std::string json_path;
+  Parser parser(heading);
+  parser.json_option("The same facts for a program.", json_path);
+  if (!parser.parse(words, context.console)) return 0;
+  check_report_path(json_path);
+
+  std::string text;
+  Json json = Json::array();
+  for (const DeviceInfo& device : list_devices()) {
+    std::string line = device.name;
+    if (device.index && !device.is_gpu) line += ": not a GPU, so auto passes it over";
+    if (!device.problem.empty())
+      line += fmt::format("{}unusable: {}", line.empty() ? "" : ": ", device.problem);
+    text += fmt::format("{:<9} {}\n", device.id(), one_line(line));
+    json.push_back({{"id", device.id()},
+                    {"name", device.name},
+                    {"gpu", device.is_gpu},
+                    {"usable", device.problem.empty()},
+                    {"problem", device.problem}});
+  }
+  context.console.report(json_path, json, text);
+  return 0;
+}
+
+}  // namespace glow::app

@@ -1,0 +1,14 @@
+#include <glow/glow.h>
+
+#include <cstdio>
+#include <vector>
+
+int main() {
+  std::vector<float> rgb(640 * 360 * 3);
+  rgb[(180 * 640 + 320) * 3] = 100;  // one bright red pixel
+
+  const glow::Glow neon({.look = "neon", .settings = {{"strength", "2"}}});
+  neon.apply({.pixels = rgb.data(), .width = 640, .height = 360, .channels = 3});
+  neon.apply_to_files("beauty.exr", "mask.exr", "out.png");
+  std::printf("ten pixels away it is %.2f\n", rgb[(180 * 640 + 330) * 3]);
+}
