@@ -16,15 +16,14 @@ class Filter : public Kernel<Derived> {
 
  protected:
   Func output{"output"};
+  Var lane{"lane"};
 
   using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::c, Kernel<Derived>::xi,
       Kernel<Derived>::lanes, Kernel<Derived>::on_gpu;
 
-  /// Completes the algorithm. On a GPU this is also all the schedule that a filter needs.
   void write(const Expr& value) {
     output(x, y, c) = select(accumulate, before(x, y, c) + value, value);
     *result_ = output;
-    if (on_gpu()) this->schedule_threads(output).gpu_blocks(c);
   }
 
   /// The input, with black or its edge pixels to the left and right.
@@ -42,6 +41,38 @@ class Filter : public Kernel<Derived> {
 
   Stage schedule_tiles() {
     return output.split(x, x, xi, tile(), TailStrategy::RoundUp).vectorize(xi, lanes()).unroll(xi);
+  }
+
+  /// A GPU's thread takes `count` neighbours of a row.
+  Stage schedule_gpu(int count) {
+    Var yi("yi");
+    return output.split(x, x, xi, row_padding, TailStrategy::RoundUp)
+        .split(xi, xi, lane, count)
+        .split(y, y, yi, 2 * count, TailStrategy::GuardWithIf)
+        .reorder(lane, xi, yi, x, y)
+        .gpu_threads(xi, yi)
+        .gpu_blocks(x, y, c);
+  }
+
+  /// Unrolled, so that several taps' loads are in flight at once.
+  Stage schedule_gpu_sum(Func sum, const RDom& taps) {
+    RVar outer("outer");
+    RVar inner("inner");
+    sum.compute_at(output, xi).unroll(x);
+    return sum.update().split(taps, outer, inner, 4, TailStrategy::GuardWithIf).reorder(x, inner, outer).unroll(inner);
+  }
+
+  /// Lets a GPU load and store four floats at a time.
+  void promise_alignment() {
+    const Expr first = output.output_buffer().dim(0).min();
+    const auto promise = [&](OutputImageParam buffer) {
+      buffer.set_host_alignment(16);
+      for (const int d : {1, 2}) buffer.dim(d).set_stride(buffer.dim(d).stride() / 4 * 4);
+      return buffer.dim(0);
+    };
+    promise(output.output_buffer());
+    promise(ImageParam(before)).set_min(first);
+    promise(ImageParam(input)).set_min(first);
   }
 
   void schedule_sum(Func sum, const RDom& taps, const Var& level) {
@@ -80,7 +111,12 @@ class Vertical : public BankFilter<Vertical> {
     sum(x, y, c) += weighted(y, tap, 1, [&](const Expr& row) { return input(x, row, c); });
     write(sum(x, y, c));
 
-    if (on_gpu()) return;
+    if (on_gpu()) {
+      promise_alignment();
+      schedule_gpu(4).vectorize(lane);
+      schedule_gpu_sum(sum, tap).vectorize(x);
+      return;
+    }
     // Down a few tiles at a time, so that the rows under the filter stay in the first-level cache.
     Var xo("xo");
     schedule_tiles()
@@ -99,7 +135,11 @@ class Resample : public BankFilter<Resample> {
     sum(x, y, c) += weighted(x, tap, 0, [&](const Expr& column) { return input(column, y, c); });
     write(sum(x, y, c));
 
-    if (on_gpu()) return;
+    if (on_gpu()) {
+      schedule_gpu(2).unroll(lane);
+      schedule_gpu_sum(sum, tap).unroll(x);
+      return;
+    }
     output.split(x, x, xi, lanes(), TailStrategy::RoundUp).vectorize(xi);
     schedule_sum(sum, tap, x);
   }
@@ -118,7 +158,11 @@ class Slide : public Filter<Slide> {
     sum(x, y, c) += weights(x, tap) * row(x + tap - lead, y, c);
     write(sum(x, y, c));
 
-    if (on_gpu()) return;
+    if (on_gpu()) {
+      schedule_gpu(2).unroll(lane);
+      schedule_gpu_sum(sum, tap).unroll(x);
+      return;
+    }
     // Down a column of tiles, whose weights then stay in the first-level cache.
     schedule_tiles()
         .split(y, y, yi, 16, TailStrategy::GuardWithIf)
@@ -143,7 +187,10 @@ class Halve : public Filter<Halve> {
     }
     write(sum);
 
-    if (on_gpu()) return;
+    if (on_gpu()) {
+      schedule_gpu(4).unroll(lane);
+      return;
+    }
     // Shuffling even and odd pixels apart once leaves plain loads for all six taps.
     schedule_tiles().specialize(accumulate);
     row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
@@ -163,7 +210,10 @@ class Enlarge : public Filter<Enlarge> {
     fine(x, y, c) = select(x % 2 == 0, phases[0], phases[1]);
     write(fine(x, y, c));
 
-    if (on_gpu()) return;
+    if (on_gpu()) {
+      schedule_gpu(4).unroll(lane);
+      return;
+    }
     // Pairs of pixels from an even position, so that the choice of phase is made at compile time.
     schedule_tiles().specialize(accumulate);
     fine.compute_at(output, y)
@@ -180,7 +230,10 @@ class Copy : public Filter<Copy> {
   void generate() {
     write(input(x, y, c));
 
-    if (on_gpu()) return;
+    if (on_gpu()) {
+      schedule_gpu(4).unroll(lane);
+      return;
+    }
     schedule_tiles().specialize(accumulate);
   }
 };

@@ -36,8 +36,7 @@ class Emit : public Kernel<Emit> {
     source(x, y, c) = select(accumulate, before(x, y, c), 0.F) + mux(c, term);
 
     schedule_colours(source, source);
-    if (on_gpu()) return;
-    passed.compute_at(source, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
+    if (!on_gpu()) passed.compute_at(source, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
     source.specialize(!weighted && !shaped && !accumulate);
     source.specialize(!shaped);
   }

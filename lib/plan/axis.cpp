@@ -62,6 +62,12 @@ struct Samples {
   }
 };
 
+/// For the two vertical steps with the most pixels, between which a large image is then never written.
+void merge_with_next(std::vector<Step>& steps, size_t index) {
+  steps[index].bank = compose(steps[index].bank, steps[index + 1].bank);
+  steps.erase(steps.begin() + static_cast<ptrdiff_t>(index) + 1);
+}
+
 }  // namespace
 
 Axis::Axis(Direction direction, Range frame, int origin, Edge edge)
@@ -173,6 +179,7 @@ Levels::Levels(const Geometry& geometry, Edge edge)
 std::vector<Step> Levels::down(Level fine, Level coarse) const {
   std::vector<Step> steps;
   for (int level = fine.y; level < coarse.y; ++level) steps.push_back(y.halve(level));
+  if (steps.size() >= 2) merge_with_next(steps, 0);
   for (int level = fine.x; level < coarse.x; ++level) steps.push_back(x.halve(level));
   return steps;
 }
@@ -181,6 +188,7 @@ std::vector<Step> Levels::up(Level coarse, Level fine) const {
   std::vector<Step> steps;
   for (int level = coarse.x - 1; level >= fine.x; --level) steps.push_back(x.enlarge(level));
   for (int level = coarse.y - 1; level >= fine.y; --level) steps.push_back(y.enlarge(level));
+  if (coarse.y - fine.y >= 2) merge_with_next(steps, steps.size() - 2);
   return steps;
 }
 

@@ -60,4 +60,19 @@ FilterBank make_bank(Range outputs, BankLayout layout, const TapSource& source) 
   return bank;
 }
 
+FilterBank compose(const FilterBank& first, const FilterBank& second) {
+  const auto for_each_tap = [](const FilterBank& bank, int output, const auto& visit) {
+    const int i = output - bank.outputs.begin;
+    for (int t = 0; t < bank.taps; ++t) {
+      visit(bank.first[i] + t, double{bank.weights[static_cast<size_t>(t) * bank.stride + i]});
+    }
+  };
+  return make_bank(second.outputs, BankLayout::tight, [&](int output, std::vector<Tap>& taps) {
+    for_each_tap(second, output, [&](int middle, double outer) {
+      if (!first.outputs.contains(middle)) return;
+      for_each_tap(first, middle, [&](int input, double inner) { taps.push_back({input, outer * inner}); });
+    });
+  });
+}
+
 }  // namespace glow

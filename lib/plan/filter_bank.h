@@ -40,4 +40,7 @@ enum class BankLayout {
 
 FilterBank make_bank(Range outputs, BankLayout layout, const TapSource& source);
 
+/// `second` after `first`, as one filter.
+FilterBank compose(const FilterBank& first, const FilterBank& second);
+
 }  // namespace glow

@@ -8,7 +8,7 @@
 
 extern "C" {
 // clang-format off
-SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGet) SUCCEEDS(cuDeviceTotalMem) SUCCEEDS(cuCtxDestroy_v2) SUCCEEDS(cuProfilerStop)
+SUCCEEDS(cuInit) SUCCEEDS(cuDeviceGet) SUCCEEDS(cuDeviceTotalMem_v2) SUCCEEDS(cuCtxDestroy_v2) SUCCEEDS(cuProfilerStop)
 SUCCEEDS(cuCtxGetApiVersion) SUCCEEDS(cuCtxGetDevice) SUCCEEDS(cuCtxPushCurrent_v2) SUCCEEDS(cuCtxPopCurrent_v2) SUCCEEDS(cuCtxSynchronize)
 SUCCEEDS(cuModuleLoadData) SUCCEEDS(cuModuleUnload) SUCCEEDS(cuModuleGetFunction) SUCCEEDS(cuMemFree_v2)
 SUCCEEDS(cuMemcpyHtoD_v2) SUCCEEDS(cuMemcpyDtoH_v2) SUCCEEDS(cuMemcpyDtoD_v2) SUCCEEDS(cuMemcpy3D_v2)
