@@ -59,7 +59,10 @@ class Filter : public Kernel<Derived> {
     RVar outer("outer");
     RVar inner("inner");
     sum.compute_at(output, xi).unroll(x);
-    return sum.update().split(taps, outer, inner, 4, TailStrategy::GuardWithIf).reorder(x, inner, outer).unroll(inner);
+    return sum.update()
+        .split(taps, outer, inner, 4, TailStrategy::GuardWithIf)
+        .reorder(x, inner, outer)
+        .unroll(inner);
   }
 
   /// Lets a GPU load and store four floats at a time.

@@ -27,10 +27,10 @@ target_include_directories(glow_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 glow_layer(
   io cryptomatte.cpp files.cpp format.cpp frames.cpp layers.cpp module.cpp output_file.cpp reader.cpp strided.cpp upright.cpp
-  writer.cpp exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/zip.cpp
+  writer.cpp exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
   USES image
   LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-set_source_files_properties(io/exr/zip.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(io/exr/deflate.cpp io/exr/predicted.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp
                                 io/modules/oiio_flip.cpp io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)

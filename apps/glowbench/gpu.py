@@ -111,7 +111,7 @@ def main() -> None:
         for path, name in zip(inputs, ("beauty.exr", "emission.exr"), strict=True):
             Path(name).symlink_to(path)
         for case in measured:
-            case.measure(0)
+            case.measure(1)
             print(case.row(), flush=True)
 
 

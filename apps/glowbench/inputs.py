@@ -65,7 +65,7 @@ def main() -> None:
     for compression in ("none", "rle", "zips", "piz", "pxr24", "b44", "dwaa", "dwab"):
         write(folder / f"hd-{compression}.exr", beauty, compression=compression)
     write(folder / "hd-float.exr", beauty, "float")
-    write(folder / "hd-tiled.exr", beauty, tile=64)
+    write(folder / "hd-tiles.exr", beauty, tile=64)
     write(folder / "hd-clean.exr", at_hd(read(TESTDATA / "beauty.exr")))
     matte = np.minimum(emission.max(axis=2, keepdims=True), 1)
     write(folder / "hd-matte.exr", matte)

@@ -46,6 +46,10 @@ def sizes() -> Iterator[Case]:
 
 
 def exr() -> Iterator[Case]:
+    # exrmetrics cannot read OpenImageIO's tiled files, which have no "type" attribute.
+    subprocess.run(
+        shlex.split("glowtool -q hd-tiles.exr -o hd-tiled.exr --strength 0 --compression zip:4"), check=True
+    )
     for kind in ("clean", "float", "tiled", "none", "rle", "zips", "piz", "pxr24", "b44", "dwaa", "dwab"):
         file = f"hd-{kind}.exr"
         yield beside_copy(f"HD, {kind}", glow("hd", beauty=file), file, None if kind == "none" else 1.2)

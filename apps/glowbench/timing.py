@@ -58,7 +58,7 @@ class Case:
     def measure(self, seconds: float) -> None:
         """In turns, so that a noisy machine slows both alike."""
         start = time.perf_counter()
-        while len(self.ours.seconds) < 4 or time.perf_counter() - start < seconds:
+        while len(self.ours.seconds) < (4 if seconds else 2) or time.perf_counter() - start < seconds:
             self.ours.run()
             self.peer.run()
 

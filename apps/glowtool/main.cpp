@@ -63,10 +63,17 @@ int main(int count, char** arguments) {
   // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO
   // ourselves.
   setenv("OIIO_DISABLE_OCIO", "1", 1);
+  setenv("OIIO_DISABLE_BUILTIN_OCIO_CONFIGS", "1", 1);
   // An OpenCL loader from a conda environment would look for drivers only in that environment.
   if (constexpr const char* drivers = "/etc/OpenCL/vendors"; access(drivers, R_OK) == 0)
     setenv("OCL_ICD_VENDORS", drivers, 0);
 
   glow::app::Context context;
-  return glow::app::dispatch({arguments + 1, arguments + count}, context);
+  const int status = glow::app::dispatch({arguments + 1, arguments + count}, context);
+#ifndef __SANITIZE_ADDRESS__
+  // Everything is written and flushed. Taking a hundred libraries or a GPU down in order would only take
+  // time.
+  std::_Exit(status);
+#endif
+  return status;
 }

@@ -44,11 +44,12 @@ Json write_picture(const std::string& folder, const std::string& name, const Box
   const double scale = 1 / encoding.top;
   for (const Range band : cut(size.y, 256)) {
     const Colour light = filtered(rows(rows_needed(steps, band)), window, steps, {size.x, band});
-    writer->encode(each_plane(transformed(light, {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}),
-                              [&](const Plane& plane) {
-                                return to_type(encoded(plane, gamma_space(encoding.gamma).curve),
-                                               SampleType::uint8, {.dither = true});
-                              }));
+    const Commit write = writer->encode(each_plane(
+        transformed(light, {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}), [&](const Plane& plane) {
+          return to_type(encoded(plane, gamma_space(encoding.gamma).curve), SampleType::uint8,
+                         {.dither = true});
+        }));
+    if (write) write();
   }
   writer->finish();
   file.close();

@@ -25,6 +25,9 @@ class Reader {
   /// May be called from many threads.
   virtual std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const = 0;
 
+  /// Does now the work that its first read() would do, if that is more than a later one.
+  virtual void prepare() const {}
+
   /// The bytes that it keeps once it has been read from.
   virtual uint64_t memory_needed() const { return 0; }
 

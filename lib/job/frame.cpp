@@ -47,7 +47,8 @@ void write_result(const FrameJob& job, Inputs& inputs, std::list<OutputFile>& fi
                           memory_needed(inputs, pass, outputs, pass.band_rows(block_rows) * pool.size()));
   report.timings.emplace_back("open", clock.lap());
 
-  pass.spread(report);
+  // A format that is decoded whole, on one thread, need not hold up the source.
+  pool.for_each(2, [&](size_t task) { task == 0 ? pass.spread(report) : inputs.origin().prepare(); });
   report.timings.emplace_back("source", clock.lap());
 
   const bool needs_glow = std::ranges::any_of(outputs, &Output::needs_glow);

@@ -56,13 +56,25 @@ TEST_F(Exr, RandomBitsAndTinyChunksSurviveZip) {
       save("b.exr", Image(width, height, "R,G,B,Z", [&](int, int, int) {
              return std::bit_cast<float>(static_cast<uint32_t>(random() & variety));
            }));
-      for (const std::string compression : {"zip", "zips", "zip:9"}) {
+      for (const std::string compression : {"zip", "zips", "zip:9", "rle"}) {
         EXPECT_EQ(largest_difference(glow("b.exr --strength 0 --compression " + compression), load("b.exr")),
                   0)
             << width << " " << variety;
       }
     }
   }
+}
+
+TEST_F(Exr, NoiseBesideFlatChannelsSurvivesZipAndGreyNoiseStillShrinks) {
+  for (const int width : {300, 40000}) {
+    const Image grain = noise(width, 20, "R,G,B,A").as("half");
+    save("b.exr", grain.mapped([&](int x, int y, int c) { return c == 3 ? 1 : 1 + grain.at(x, y, c); }));
+    EXPECT_EQ(largest_difference(glow("b.exr --strength 0"), load("b.exr")), 0) << width;
+  }
+  const Image grain = noise(1000, 32).as("half");
+  save("grey.exr", grain.mapped([&](int x, int y, int) { return 1 + grain.at(x, y, 0); }));
+  glowtool("grey.exr --strength 0 -o out.exr");
+  EXPECT_LE(read_text("out.exr").size(), 1.15 * read_text("grey.exr").size());
 }
 
 TEST_F(Exr, OurZipIsNotMuchLargerThanOpenExrs) {

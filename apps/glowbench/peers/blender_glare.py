@@ -25,8 +25,8 @@ glare = nodes.new("CompositorNodeGlare")
 # Half size for streaks and full size for the kernel, as glowtool works at HD.
 glare.glare_type, glare.quality = ("STREAKS", "MEDIUM") if effect == "streaks" else ("FOG_GLOW", "HIGH")
 glare.inputs["Threshold"].default_value = 0
-glare.inputs["Streaks"].default_value = 6
-glare.inputs["Size"].default_value = 0.28
+setting, value = ("Streaks", 6) if effect == "streaks" else ("Size", 0.28)
+glare.inputs[setting].default_value = value
 add = nodes.new("CompositorNodeMixRGB")
 add.blend_type = "ADD"
 links.new(images[1].outputs["Image"], glare.inputs["Image"])

@@ -10,7 +10,7 @@
 namespace glow::exr {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "ZIP chunks are packed without swapping bytes");
+static_assert(std::endian::native == std::endian::little, "chunks are packed without swapping bytes");
 
 // The first message after a call is the cause, and later ones only pass it on.
 thread_local std::string first_message;

@@ -95,8 +95,9 @@ void ExrReader::decode(size_t part, std::span<const exr::Grid::Chunk> chunks,
   const auto index = static_cast<int>(part);
   DecodePipeline pipeline;
   for (const auto& [column, row, box] : chunks) {
-    if (exr::is_zip(storage_[part].compression) && !storage_[part].subsampled) {
-      if (exr::unzip_chunk(load(part, {column, row}).pixels.span(), planes, box)) continue;
+    if (exr::is_predicted(storage_[part].compression) && !storage_[part].subsampled) {
+      if (exr::unpack_chunk(storage_[part].compression, load(part, {column, row}).pixels, planes, box))
+        continue;
       fail("{}: {}: the pixels from row {} cannot be decompressed", path(), damaged, box.y.begin);
     }
     const exr_chunk_info_t info = locate(part, {column, row});

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "io/exr/header.h"
-#include "io/exr/zip.h"
+#include "io/exr/predicted.h"
 #include "io/reader.h"
 
 namespace glow {

@@ -39,7 +39,7 @@ class ExrWriter final : public Writer {
         index_(origin_ ? static_cast<int>(request.origin_part) : 0),
         part_count_(origin_ ? static_cast<int>(origin_->parts().size()) : 1),
         compression_(exr::compression_named(request.compression.name)),
-        own_zip_(exr::is_zip(compression_) && !request.compression.level) {
+        packs_itself_(exr::is_predicted(compression_) && !request.compression.level) {
     start();
     for (int part = 0; part < part_count_; ++part) declare_part(part, request);
     ensure(exr_write_header(context_.get()));
@@ -60,8 +60,8 @@ class ExrWriter final : public Writer {
       exr_chunk_info_t info{};
       ensure_encoded(grid_.tiled ? exr_write_tile_chunk_info(context_.get(), index_, column, row, 0, 0, &info)
                                  : exr_write_scanline_chunk_info(context_.get(), index_, box.y.begin, &info));
-      chunks.push_back(
-          {info, own_zip_ ? exr::zip_chunk(sorted, box) : compress(pipeline, info, sorted, box)});
+      chunks.push_back({info, packs_itself_ ? exr::pack_chunk(compression_, sorted, box)
+                                            : compress(pipeline, info, sorted, box)});
     }
     return [this, chunks = std::move(chunks)] {
       copy_parts_before(index_);
@@ -233,7 +233,7 @@ class ExrWriter final : public Writer {
   int index_;
   int part_count_;
   exr_compression_t compression_;
-  bool own_zip_;
+  bool packs_itself_;
   exr::Grid grid_;
   /// The request's channels in the file's order.
   std::vector<size_t> order_;

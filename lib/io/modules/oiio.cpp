@@ -27,8 +27,9 @@ OIIO::TypeDesc type_desc(SampleType type) {
 }
 
 void use_threads(int threads) {
-  // Resizing the pool is not safe while another frame uses it.
-  [[maybe_unused]] static const bool sized = OIIO::attribute("threads", threads);
+  // Once, because resizing is not safe while another frame uses the pool. The count includes the caller, who
+  // only waits for it.
+  [[maybe_unused]] static const bool sized = OIIO::attribute("threads", threads > 1 ? threads + 1 : 1);
 }
 
 }  // namespace glow::oiio

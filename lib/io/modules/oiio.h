@@ -56,6 +56,7 @@ class ImageReader final : public Reader {
   ImageReader(const std::string& path, int threads);
 
   std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const override;
+  void prepare() const override { pixels(); }
   uint64_t memory_needed() const override { return Interleaved::bytes_for(parts_[0]); }
 
   const OIIO::ImageSpec& spec() const { return spec_; }

@@ -51,7 +51,7 @@ void choose_compression(const WriteRequest& request, OIIO::ImageSpec& spec) {
     spec["png:compressionLevel"] = level.value_or(1);
     spec["png:filter"] = level ? all_filters : sub_filter;
   } else if (name == "zip") {
-    spec["compression"] = with_level(1);
+    spec["tiff:zipquality"] = level.value_or(1);
   } else if (name == "jpeg" || name == "webp") {
     spec["compression"] = with_level(95);
     // Thin saturated lines are what glows, and subsampled chroma would smear them.
@@ -113,29 +113,47 @@ class ImageWriter final : public Writer {
     for (size_t c = 0; c < planes.size() && !planes[c].empty(); ++c) {
       copy_samples(planes[c], pixels_.channel(c, planes[c].box().y.begin));
     }
-    return {};
+    if (!takes_bands() || planes[0].empty()) return {};
+    return [this, rows = planes[0].box().y] {
+      const int top = rows.begin - part_.data.y.begin;
+      ensure(output().write_scanlines(top, top + rows.size(), 0, spec_.format,
+                                      pixels_.channel(0, rows.begin).first));
+    };
   }
 
   void finish() override {
-    OIIO::Filesystem::IOVecOutput encoded;
-    const auto output = OIIO::ImageOutput::create(plugin_, &encoded);
-    if (!output) fail("{}: this OpenImageIO cannot write the format: {}", path_, OIIO::geterror());
-    // Under no name of its own, which a DPX would hold.
-    if (!output->open("image", spec_) || !output->write_image(spec_.format, pixels_.data()) ||
-        !output->close()) {
-      fail("{}: cannot write: {}", path_, split(output->geterror(), '\n')[0]);
-    }
-    if (plugin_ == "dpx") remove_dpx_time(encoded.buffer());
-    sink_(std::as_bytes(std::span(encoded.buffer())));
+    if (!takes_bands()) ensure(output().write_image(spec_.format, pixels_.data()));
+    ensure(output().close());
+    if (plugin_ == "dpx") remove_dpx_time(encoded_.buffer());
+    sink_(std::as_bytes(std::span(encoded_.buffer())));
   }
 
  private:
+  /// Then the codec works while other threads make the next bands. TIFF's has threads of its own, for a whole
+  /// image.
+  bool takes_bands() const { return plugin_ == "jpeg" || plugin_ == "png"; }
+
+  OIIO::ImageOutput& output() {
+    if (output_) return *output_;
+    output_ = OIIO::ImageOutput::create(plugin_, &encoded_);
+    if (!output_) fail("{}: this OpenImageIO cannot write the format: {}", path_, OIIO::geterror());
+    // Under no name of its own, which a DPX would hold.
+    ensure(output_->open("image", spec_));
+    return *output_;
+  }
+
+  void ensure(bool done) const {
+    if (!done) fail("{}: cannot write: {}", path_, split(output_->geterror(), '\n')[0]);
+  }
+
   std::string path_;
   FormatsModule::Sink sink_;
   std::string_view plugin_;
   OIIO::ImageSpec spec_;
   Part part_;
   Interleaved pixels_;
+  OIIO::Filesystem::IOVecOutput encoded_;
+  OIIO::ImageOutput::unique_ptr output_;
 };
 
 }  // namespace

@@ -1,22 +1,17 @@
-#include "io/exr/zip.h"
+#include "io/exr/predicted.h"
 
-#include <isa-l/igzip_lib.h>
-#include <libdeflate.h>
-
-#include <algorithm>
-#include <array>
 #include <cstdint>
 #include <cstring>
-#include <new>
+#include <vector>
 
-// Before it is deflated, a chunk's even bytes are put in front of its odd ones, and each byte becomes
+#include "io/exr/deflate.h"
+
+// Before it is compressed, a chunk's even bytes are put in front of its odd ones, and each byte becomes
 // its difference from the one before, plus 128.
 namespace glow::exr {
 namespace {
 
 constexpr uint8_t bias = 128;
-/// Below this a second table of codes costs more than it saves.
-constexpr size_t smallest_to_halve = 8192;
 
 size_t raw_size(std::span<const Plane> planes, const Box& box) {
   size_t pixel = 0;
@@ -96,77 +91,50 @@ std::span<uint8_t> octets(const Bytes& bytes) {
   return {reinterpret_cast<uint8_t*>(bytes.data.get()), bytes.size};
 }
 
-/// The size of the deflate blocks, which end on a byte, or 0 if they do not fit.
-size_t deflate_blocks(std::span<uint8_t> input, std::span<uint8_t> output, bool is_last) {
-  const Bytes workspace = Bytes::make(ISAL_DEF_LVL1_DEFAULT);
-  isal_zstream stream;
-  isal_deflate_stateless_init(&stream);
-  stream.level = 1;
-  stream.level_buf = octets(workspace).data();
-  stream.level_buf_size = workspace.size;
-  stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
-  stream.end_of_stream = is_last;
-  stream.next_in = input.data();
-  stream.avail_in = input.size();
-  stream.next_out = output.data();
-  stream.avail_out = output.size();
-  return isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
+/// The compressed size, or 0 if that is not less than the raw size.
+size_t compress(exr_compression_t compression, std::span<uint8_t> input, std::span<const size_t> runs,
+                std::span<uint8_t> output) {
+  if (is_zip(compression)) return deflate(input, runs, output.first(input.size() - 1));
+  const size_t size = exr_rle_compress_buffer(input.size(), input.data(), output.data(), input.size());
+  return size < input.size() ? size : 0;
 }
 
-/// The size of the zlib stream, or 0 if it does not fit.
-size_t deflate(std::span<uint8_t> input, std::span<uint8_t> output) {
-  constexpr std::array<uint8_t, 2> zlib_header{0x78, 0x01};
-  const uint32_t checksum = __builtin_bswap32(libdeflate_adler32(1, input.data(), input.size()));
-  if (output.size() <= zlib_header.size() + sizeof checksum) return 0;
-  std::ranges::copy(zlib_header, output.begin());
-  size_t size = zlib_header.size();
-  // The halves hold the low and the high bytes of samples, which want quite different codes.
-  const size_t piece = input.size() < smallest_to_halve ? input.size() : input.size() / 2;
-  for (size_t at = 0; at < input.size(); at += piece) {
-    const auto room = output.subspan(size, output.size() - size - sizeof checksum);
-    const size_t blocks = deflate_blocks(input.subspan(at, piece), room, at + piece == input.size());
-    if (blocks == 0) return 0;
-    size += blocks;
-  }
-  std::memcpy(&output[size], &checksum, sizeof checksum);
-  return size + sizeof checksum;
-}
-
-bool inflate(std::span<const std::byte> input, std::span<uint8_t> output) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
-  return libdeflate_zlib_decompress(inflater.get(), input.data(), input.size(), output.data(), output.size(),
-                                    nullptr) == LIBDEFLATE_SUCCESS;
+bool decompress(exr_compression_t compression, std::span<const uint8_t> input, std::span<uint8_t> output) {
+  if (is_zip(compression)) return inflate(input, output);
+  return exr_rle_uncompress_buffer(input.size(), output.size(), input.data(), output.data()) == output.size();
 }
 
 }  // namespace
 
-Bytes zip_chunk(std::span<const Plane> planes, const Box& box) {
+Bytes pack_chunk(exr_compression_t compression, std::span<const Plane> planes, const Box& box) {
+  // OpenEXR's run-length coder sees that it is out of room only after a run.
+  constexpr size_t overshoot = 256;
   const Bytes predicted = Bytes::make(raw_size(planes, box));
   predict(planes, box, octets(predicted));
-  Bytes chunk = Bytes::make(predicted.size);
-  // Readers take a chunk of the raw size to be raw, so a deflated one must be smaller.
-  if (const size_t size = deflate(octets(predicted), octets(chunk).first(chunk.size - 1)); size > 0) {
-    chunk.size = size;
-  } else {
-    for_each_run(planes, box, [&](size_t offset, auto run) {
-      std::memcpy(&octets(chunk)[offset], run.data(), run.size());
-    });
-  }
+  std::vector<size_t> runs;
+  for_each_run(planes, box, [&](size_t, auto run) { runs.push_back(run.size() / 2); });
+  Bytes chunk = Bytes::make(predicted.size + overshoot);
+  chunk.size = compress(compression, octets(predicted), runs, octets(chunk));
+  if (chunk.size > 0) return chunk;
+  // Readers take a chunk of the raw size to be raw.
+  chunk.size = predicted.size;
+  for_each_run(planes, box,
+               [&](size_t offset, auto run) { std::memcpy(&octets(chunk)[offset], run.data(), run.size()); });
   return chunk;
 }
 
-bool unzip_chunk(std::span<const std::byte> chunk, std::span<const Plane> planes, const Box& box) {
+bool unpack_chunk(exr_compression_t compression, const Bytes& chunk, std::span<const Plane> planes,
+                  const Box& box) {
   const size_t size = raw_size(planes, box);
-  if (chunk.size() == size) {
-    for_each_run(planes, box,
-                 [&](size_t offset, auto run) { std::memcpy(run.data(), &chunk[offset], run.size()); });
+  if (chunk.size == size) {
+    for_each_run(planes, box, [&](size_t offset, auto run) {
+      std::memcpy(run.data(), &octets(chunk)[offset], run.size());
+    });
     return true;
   }
   const Bytes buffer = Bytes::make(size);
   const std::span<uint8_t> split = octets(buffer);
-  if (!inflate(chunk, split)) return false;
+  if (!decompress(compression, octets(chunk), split)) return false;
   accumulate(split);
   for_each_run(planes, box, [&](size_t offset, std::span<uint8_t> run) {
     interleave(&split[offset / 2], &split[(size + offset) / 2], run.size() / 2, run.data());
