@@ -27,5 +27,7 @@ dependencies:
   - shellcheck
   - ruff
   - mypy
+  - numpy
+  - types-pyyaml
   - python=3.12
   - pip

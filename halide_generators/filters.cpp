@@ -185,7 +185,7 @@ class Halve : public Filter<Halve> {
     Func phases("phases");
     phases(x, y, c) = {row(2 * x, y, c), row(2 * x + 1, y, c)};
     Expr sum = 0.F;
-    for (int t = 0; t < static_cast<int>(binomial.size()); ++t) {
+    for (int t = 0; t < binomial_taps; ++t) {
       sum += binomial[t] * phases(x + ((t - binomial_lead) >> 1), y, c)[t & 1];
     }
     write(sum);
@@ -206,7 +206,7 @@ class Enlarge : public Filter<Enlarge> {
   void generate() {
     Func row = extended(Internal::const_false());
     std::array<Expr, 2> phases{0.F, 0.F};
-    for (int t = 0; t < static_cast<int>(binomial.size()); ++t) {
+    for (int t = 0; t < binomial_taps; ++t) {
       phases[t & 1] += 2 * binomial[t] * row(x / 2 - ((t - binomial_lead) >> 1), y, c);
     }
     Func fine("fine");

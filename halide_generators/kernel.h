@@ -102,7 +102,7 @@ class Kernel : public Generator<Derived> {
   }
 
   /// The same, where the channels share work.
-  void schedule_colours(Func output, Stage stage, int channels = 3) {
+  void schedule_colours(const Func& output, Stage stage, int channels = 3) {
     output.output_buffer().dim(2).set_bounds(0, channels);
     stage.reorder(c, x, y).unroll(c);
     schedule_pixels(stage);

@@ -1,4 +1,4 @@
-"""Put the libraries that an installed glowtool needs beside it, with their licence notices, and make an archive.
+"""Put the libraries that an installed glowtool needs beside it, with their notices, and make an archive.
 
 usage: package.py PREFIX ENVIRONMENT
 """

@@ -18,7 +18,7 @@ from torch.nn import functional
 
 
 def pyramid_glow(beauty: torch.Tensor, light: torch.Tensor, kernels: dict[str, torch.Tensor]) -> torch.Tensor:
-    """The default look by the same pyramid: six binomial taps down and up, and a Gaussian on each of six levels."""
+    """The default look by the same pyramid: binomial taps down and up, and a Gaussian on six levels."""
 
     def separable(image: torch.Tensor, taps: torch.Tensor, stride: int) -> torch.Tensor:
         pad = (taps.shape[-1] - stride) // 2

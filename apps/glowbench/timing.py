@@ -89,14 +89,15 @@ def chart(cases: list[Case]) -> str:
     left, scale, pitch = 330, 420, 22
     height = pitch * len(cases) + 44
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {height}" font-family="sans-serif" font-size="13">',
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 {height}" ',
+        'font-family="sans-serif" font-size="13">',
         f'<rect width="820" height="{height}" fill="white"/>',
         f'<text x="{left + scale}" y="18" text-anchor="end">the peer\'s time = 1</text>',
     ]
     for row, case in enumerate(cases):
         y, width = 28 + pitch * row, scale * min(case.ratio, 1.05)
         parts += [
-            f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{case.name}, beside {case.peer_name}</text>',
+            f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{case.name} / {case.peer_name}</text>',
             f'<rect x="{left}" y="{y}" width="{scale}" height="16" fill="#e4e4ea"/>',
             f'<rect x="{left}" y="{y}" width="{width:.0f}" height="16" fill="#c2255c"/>',
             f'<text x="{left + width + 6:.0f}" y="{y + 13}">{case.ratio:.2f}</text>',

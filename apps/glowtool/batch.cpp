@@ -61,6 +61,35 @@ Json to_json(int line, const Outcome& outcome) {
   return json;
 }
 
+/// On standard output an answer is given at once, for a script that waits for it.
+class Answers {
+ public:
+  Answers(const std::string& json_path, bool is_coprocess, Console& console)
+      : json_path_(json_path), is_coprocess_(is_coprocess), console_(console) {}
+
+  void add(int line, const Outcome& outcome) {
+    all_done_ = all_done_ && outcome.status == 0;
+    if (json_path_ == "-") return console_.result(to_text(to_json(line, outcome), -1));
+    if (!json_path_.empty()) json_lines_ += to_text(to_json(line, outcome), -1);
+    console_.result(outcome.output);
+    if (is_coprocess_)
+      console_.result(outcome.status == 0 ? "ok\n" : fmt::format("failed: {}\n", one_line(outcome.error)));
+  }
+
+  /// Gives the exit status.
+  int finish() const {
+    if (!json_path_.empty() && json_path_ != "-") write_file(json_path_, json_lines_);
+    return all_done_ ? 0 : 1;
+  }
+
+ private:
+  const std::string& json_path_;
+  bool is_coprocess_;
+  Console& console_;
+  std::string json_lines_;
+  bool all_done_ = true;
+};
+
 }  // namespace
 
 int batch_command(const Words& words, Context& context) {
@@ -86,27 +115,16 @@ int batch_command(const Words& words, Context& context) {
   if (!lines) fail("{}: cannot open: {}", list, system_message());
   context.use_threads(threads);
 
-  bool all_done = true;
-  std::string answers;
+  Answers answers(json_path, is_coprocess, console);
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (++number == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-    const auto outcome = run_line(line, fmt::format("line {}", number), context);
-    if (!outcome) continue;
-    all_done = all_done && outcome->status == 0;
-    if (json_path == "-") {
-      console.result(to_text(to_json(number, *outcome), -1));
-      continue;
-    }
-    if (!json_path.empty()) answers += to_text(to_json(number, *outcome), -1);
-    console.result(outcome->output);
-    if (is_coprocess)
-      console.result(outcome->status == 0 ? "ok\n" : fmt::format("failed: {}\n", one_line(outcome->error)));
+    if (const auto outcome = run_line(line, fmt::format("line {}", number), context))
+      answers.add(number, *outcome);
   }
   if (lines.bad()) fail("{}: cannot read: {}", list, system_message());
-  if (!json_path.empty() && json_path != "-") write_file(json_path, answers);
-  return all_done ? 0 : 1;
+  return answers.finish();
 }
 
 }  // namespace glow::app

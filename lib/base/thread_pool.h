@@ -24,7 +24,8 @@ class ThreadPool {
 
   int size() const { return static_cast<int>(workers_.size()) + 1; }
 
-  /// Runs task(0) … task(count − 1), starting them in that order.
+  /// Runs task(0) … task(count − 1), starting them in that order. Task 0 runs on the calling thread, and so
+  /// is the one that may take a lock which another thread holds across a loop of its own.
   void for_each(size_t count, const std::function<void(size_t)>& task);
 
   /// As for_each, and runs what the tasks return one at a time, in index order. Tasks do not run far

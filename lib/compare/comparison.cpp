@@ -182,6 +182,7 @@ class Comparer {
     if (match.window.empty()) return;
     const Part& part = golden_.reader->parts()[match.golden];
     std::vector<Tally> tallies;
+    tallies.reserve(match.golden_channels.size());
     for (size_t c = 0; c < match.golden_channels.size(); ++c) tallies.push_back({tolerance_for(match, c)});
     const Plane flip_map = options_.flip ? judge_by_flip(match, tallies) : Plane{};
     if (!flip_map.empty()) result_.focus = {match.golden, match.actual, "", flip_map};

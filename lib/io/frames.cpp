@@ -48,7 +48,11 @@ void add_range(std::string_view text, std::vector<int>& frames) {
     at = parsed.ptr;
     return int64_t{value};
   };
-  const auto skip = [&](char letter) { return at != end && *at == letter && ++at; };
+  const auto skip = [&](char letter) {
+    const bool is_next = at != end && *at == letter;
+    if (is_next) ++at;
+    return is_next;
+  };
 
   const int64_t first = number();
   const bool is_range = skip('-');

@@ -37,14 +37,6 @@ std::string temporary_name() {
   return name + ".tmp";
 }
 
-/// Of a file that is about to be replaced. Renaming over it would otherwise do this while all else waits.
-void forget_cached_pages(const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  if (descriptor < 0) return;
-  posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
-  close(descriptor);
-}
-
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resolved_path(path_)) {
@@ -86,17 +78,14 @@ void OutputFile::write_at(uint64_t offset, std::span<const std::byte> bytes) {
   if (offset < flushed_to_ + piece) return;
   if (flush_.valid() && flush_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   await_flush();
-  const std::string older = flushed_to_ == 0 ? target_ : "";
   flushed_to_ = offset;
-  flush_ = std::async(std::launch::async, [descriptor = descriptor_, older] {
-    if (!older.empty()) forget_cached_pages(older);
-    return fdatasync(descriptor) == 0 ? 0 : errno;
-  });
+  flush_ = std::async([descriptor = descriptor_] { return fdatasync(descriptor) == 0 ? 0 : errno; });
 }
 
 void OutputFile::await_flush() {
   // The system reports a failed write only once, so a flush's failure must not be lost.
-  if (flush_.valid() && (errno = flush_.get()) != 0) fail_with_errno();
+  errno = flush_.valid() ? flush_.get() : 0;
+  if (errno != 0) fail_with_errno();
 }
 
 void OutputFile::close() {

@@ -41,6 +41,7 @@ class Chooser {
  private:
   std::vector<ObjectsInput::RankRefs> want_ranks(const Kind& kind) {
     std::vector<ObjectsInput::RankRefs> ranks;
+    ranks.reserve(kind.cryptomatte.ranks.size());
     for (const auto& rank : kind.cryptomatte.ranks) {
       ranks.push_back({inputs_.want(*kind.file, rank.ids), inputs_.want(*kind.file, rank.coverage)});
     }
@@ -235,6 +236,7 @@ class Chooser {
     for (const Term& term : look_.ids) {
       if (found.wanted.contains(id_of(term))) continue;
       std::vector<std::string> numbers;
+      numbers.reserve(found.others.size());
       for (const uint32_t id : found.others) {
         numbers.push_back(is_integer ? std::to_string(id)
                                      : fmt::format("{:g}", std::bit_cast<float>(id) * unit));

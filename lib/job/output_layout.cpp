@@ -97,38 +97,42 @@ class Planner {
     return opaque ? From::opaque : From::alpha;
   }
 
+  /// Whether channels keep their names and types, and those that are not colour come along.
+  bool is_copy() const { return role_.kind == OutputRole::Kind::result && same_format_; }
+
+  /// In the place of one of the beauty's channels.
+  void add_own(size_t channel, const std::string& usual_name, OutputLayout::Slot slot) {
+    const Channel& own = beauty_.part().channels[channel];
+    add(is_copy() ? own.name : usual_name, is_copy() && !chosen_type_ ? own.type : type_, slot);
+  }
+
+  void list_colour() {
+    const Layer& layer = *beauty_.layer;
+    const size_t first = (*layer.colour)[0];
+    if (layer.is_grey() && role_.is_grey && format_.holds_grey && layout_.view.empty())
+      return add_own(first, "Y", {From::colour, 1});
+    const std::string& name = beauty_.part().channels[first].name;
+    const std::string prefix = is_copy() ? name.substr(0, name.rfind('.') + 1) : "";
+    for (size_t c = 0; c < 3; ++c) {
+      layer.is_grey() ? add(prefix + "RGB" [c], type_, { From::colour, c })
+                      : add_own((*layer.colour)[c], {"RGB"[c]}, {From::colour, c});
+    }
+    if (layer.is_grey())
+      report_.notes.push_back(fmt::format("{}: is RGB, although the beauty is grey", path_));
+  }
+
   void list_channels() {
+    list_colour();
+    if (role_.kind != OutputRole::Kind::result) return;
     const Layer& layer = *beauty_.layer;
     const std::vector<Channel>& own = beauty_.part().channels;
-    const bool is_result = role_.kind == OutputRole::Kind::result;
-    const bool is_copy = is_result && same_format_;
-    const auto name_of = [&](size_t channel, const std::string& usual) {
-      return is_copy ? own[channel].name : usual;
-    };
-    const auto type_of = [&](size_t channel) { return is_copy && !chosen_type_ ? own[channel].type : type_; };
-
-    const size_t first = (*layer.colour)[0];
-    const bool stays_grey = layer.is_grey() && role_.is_grey && format_.holds_grey && layout_.view.empty();
-    if (stays_grey) add(name_of(first, "Y"), type_, {From::colour, 1});
-    for (size_t c = 0; c < 3 && !stays_grey; ++c) {
-      const std::string letter(1, "RGB"[c]);
-      const std::string prefix = is_copy ? own[first].name.substr(0, own[first].name.rfind('.') + 1) : "";
-      add(layer.is_grey() ? prefix + letter : name_of((*layer.colour)[c], letter),
-          type_of((*layer.colour)[c]), {From::colour, c});
-    }
-    if (!is_result) return;
-
-    if (layer.is_grey() && !stays_grey)
-      report_.notes.push_back(fmt::format("{}: is RGB, although the beauty is grey", path_));
-    if (layer.alpha && format_.alpha != Format::Alpha::none)
-      add(name_of(*layer.alpha, "A"), type_of(*layer.alpha), {alpha_source()});
-    for (size_t channel = 0; channel < own.size() && is_copy; ++channel) {
+    if (layer.alpha && format_.alpha != Format::Alpha::none) add_own(*layer.alpha, "A", {alpha_source()});
+    for (size_t channel = 0; channel < own.size() && is_copy(); ++channel) {
       if (std::ranges::count(*layer.colour, channel) > 0 || layer.alpha == channel) continue;
       add(own[channel].name, format_.is_exr() ? own[channel].type : type_, {From::beauty_channel, channel});
     }
-    for (size_t c = 0; c < 3 && format_.is_exr() && !job_.add_layer.empty(); ++c) {
+    for (size_t c = 0; c < 3 && format_.is_exr() && !job_.add_layer.empty(); ++c)
       add(job_.add_layer + '.' + "RGB" [c], type_, { From::glow, c });
-    }
     check_count(path_, std::ssize(layout_.slots), limits::channels, "channels");
   }
 

@@ -94,7 +94,7 @@ void add_stages(const GlowPass& pass, size_t which, std::vector<Tile>& tiles) {
   if (!spread.channels.contains(1)) return;
   for (size_t index = 0; index + 1 < spread.stages.size(); ++index) {
     const Box& box = spread.stages[index].box;
-    const Colour buffer = pass.engine().stage(which, index);
+    Colour buffer = pass.engine().stage(which, index);
     tiles.push_back({spread.stages[index].name, box, [=](Range) { return buffer; }});
     // What a shader has between the two passes of its blur.
     if (const Step* step = index == 0 ? first_blur_along_x(spread) : nullptr) {

@@ -103,6 +103,7 @@ std::string term_table(std::string_view field, const Term& term) {
 
 LookFile parse_look_file(std::string_view text, std::string_view source) {
   const toml::table table = parse_toml(text, source);
+  if (table.empty()) fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
   // First, because a newer format may have settings that are unknown here.
   if (const toml::node* version = table.get("version")) {
     with_context(place(source, version->source()) + ": version", [&] { check_version(*version); });

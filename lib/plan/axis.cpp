@@ -8,8 +8,6 @@
 namespace glow {
 namespace {
 
-constexpr int binomial_taps = static_cast<int>(binomial.size());
-
 /// A narrower blur would not hide a level's grid.
 constexpr double narrowest_sigma = 1.45;
 

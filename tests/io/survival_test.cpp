@@ -192,7 +192,7 @@ TEST_F(Survival, OddNamesAndSurroundingsChangeNothing) {
   glowtool("b.exr -o usual.exr -o usual.png --strength 0.25");
   shell("mkdir 'über 光' && cp b.exr 'über 光/a b.exr'");
   const std::string tail =
-      " --strength 0.25 -o \"$o.exr\" -o \"$o.png\" && cmp \"$o.exr\" usual.exr && cmp \"$o.png\" usual.png";
+      R"( --strength 0.25 -o "$o.exr" -o "$o.png" && cmp "$o.exr" usual.exr && cmp "$o.png" usual.png)";
   for (const std::string& command : std::vector<std::string>{
            "o='über 光/c d'; glowtool 'über 光/a b.exr'", R"(o=$'\xff\n'; glowtool b.exr --json j)",
            "o=" + std::string(251, 'n') + "; glowtool b.exr", "o=o; LC_ALL=de_DE.UTF-8 glowtool b.exr",

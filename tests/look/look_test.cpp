@@ -110,6 +110,7 @@ TEST_F(Looks, AMistakeIsGivenItsLineAndTheNearestName) {
             "line 2: blend: 'scren' is not one of add, screen, conserve, alpha-add; did you mean 'screen'?"},
            {"[[crypto]]\nname = 'a'\ngian = 2", "line 3: 'gian' is not one of"},
            {"[[crypto]]\ngain = 2", "line 1: this term has no name"},
+           {"", "is empty"},
            {"strength = 0,5", "line 1"},
            {"size = 12%", "line 1"},
            {"strength = nan", "line 1: strength"},

@@ -21,8 +21,8 @@ SUCCEEDS(cuPointerGetAttribute) SUCCEEDS(cuStreamSynchronize) SUCCEEDS(cuGetErro
 int cuDeviceGetCount(int* count) { return (*count = 1, 0); }
 int cuDeviceGetAttribute(int* value) { return (*value = 9, 0); }
 int cuDeviceGetName(char* name, int size) { return (std::strncpy(name, "Mock", size), 0); }
-int cuCtxCreate_v2(void** context) { return (*context = context, 0); }
-int cuModuleLoadDataEx(void** module) { return (*module = module, 0); }
+int cuCtxCreate_v2(uint64_t* context) { return (*context = 4096, 0); }
+int cuModuleLoadDataEx(uint64_t* module) { return (*module = 4096, 0); }
 int cuMemHostAlloc() { return out_of_memory; }
 int cuMemAlloc_v2(uint64_t* address, size_t bytes) {
   return (*address = 4096, bytes > 4096 ? out_of_memory : 0);

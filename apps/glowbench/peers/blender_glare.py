@@ -1,4 +1,4 @@
-"""Streaks or Fog Glow by Blender's Glare node, with PyPI's bpy 4.5. Prints the seconds, its start-up left out.
+"""Streaks or Fog Glow by Blender's Glare node, with PyPI's bpy 4.5. Prints its time, less start-up.
 
 usage: blender_glare.py streaks|kernel BEAUTY.exr MASK.exr KERNEL.exr OUT.exr
 """

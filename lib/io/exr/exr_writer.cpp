@@ -53,6 +53,7 @@ class ExrWriter final : public Writer {
 
   Commit encode(std::span<const Plane> planes) override {
     std::vector<Plane> sorted;
+    sorted.reserve(order_.size());
     for (const size_t channel : order_) sorted.push_back(planes[channel]);
     EncodePipeline pipeline;
     std::vector<ExrReader::StoredChunk> chunks;

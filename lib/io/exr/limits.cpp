@@ -1,5 +1,7 @@
 #include "io/exr/limits.h"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <fstream>
 
@@ -39,7 +41,8 @@ bool check_part(std::istream& file, const std::string& path) {
       check_count(path, count_channels(file), limits::channels, "channels");
     if ((name == "dataWindow" || name == "displayWindow") && type == "box2i") {
       const std::array corners{read_int(file), read_int(file), read_int(file), read_int(file)};
-      if (file) checked_window(path + ": its " + name, corners[0], corners[1], corners[2], corners[3]);
+      if (file)
+        checked_window(fmt::format("{}: its {}", path, name), corners[0], corners[1], corners[2], corners[3]);
     }
     file.seekg(end);
   }
