@@ -49,6 +49,29 @@ TEST_F(Exr, ALossyInputLosesNothingMore) {
   }
 }
 
+TEST_F(Exr, ZipBytesDoNotDependOnAddresses) {
+  // Many small chunks that repeat their first bytes, on which a single stray entry in a hash table shows.
+  const Image seeds = noise(7, 4000, "Y");
+  save("b.exr", Image(60, 4000, "Y", [&](int x, int y, int) { return seeds.at(x % 7, y, 0); }).as("half"));
+  const std::string job = "b.exr --strength 0 --compression zips ";
+  glowtool(job + "-o one.exr --threads 1");
+  for (const int threads : {1, 4, 16}) {
+    glowtool(fmt::format("{} -o more.exr --threads {}", job, threads));
+    EXPECT_TRUE(read_text("one.exr") == read_text("more.exr")) << threads << " threads";
+  }
+}
+
+TEST_F(Exr, ChunksThatBarelyShrinkSurviveZip) {
+  std::mt19937 random(2);
+  for (const int width : {20, 300, 2100}) {
+    // Each row has a longer run of zeros than the last.
+    save("b.exr", Image(width, 200, "Y", [&](int x, int y, int) {
+           return std::bit_cast<float>(static_cast<uint32_t>(x < y ? 0 : random() & 0xff7f'ffffU));
+         }));
+    EXPECT_EQ(largest_difference(glow("b.exr --strength 0 --compression zips"), load("b.exr")), 0) << width;
+  }
+}
+
 TEST_F(Exr, RandomBitsAndTinyChunksSurviveZip) {
   std::mt19937 random(1);
   for (const auto& [width, height] : {std::pair{1, 1}, {2, 1}, {3, 17}, {5, 3}, {700, 33}}) {

@@ -46,18 +46,22 @@ class Stream {
   /// Level 0 uses deflate's fixed codes, and level 1 makes its own.
   void compress(std::span<uint8_t> bytes, int level, bool is_last) {
     isal_zstream stream;
-    isal_deflate_stateless_init(&stream);
+    isal_deflate_init(&stream);
     if (level == 0) isal_deflate_set_hufftables(&stream, nullptr, IGZIP_HUFFTABLE_STATIC);
     stream.level = level;
     stream.level_buf = reinterpret_cast<uint8_t*>(workspace_.get());
     stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
     stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
     stream.end_of_stream = is_last;
-    stream.next_in = bytes.data();
-    stream.avail_in = bytes.size();
+    // With no history ISA-L 2.32 hashes the address of `stream`, and its output varies from run to run.
+    store(bytes.first(1));
+    isal_deflate_set_dict(&stream, bytes.data(), 1);
+    stream.next_in = bytes.data() + 1;
+    stream.avail_in = bytes.size() - 1;
     stream.next_out = room_.data();
     stream.avail_out = room_.size();
-    fits_ = fits_ && isal_deflate_stateless(&stream) == COMP_OK;
+    fits_ = fits_ && isal_deflate(&stream) == COMP_OK && stream.avail_in == 0 && stream.avail_out > 0 &&
+            stream.internal_state.state == (is_last ? ZSTATE_END : ZSTATE_NEW_HDR);
     if (fits_) room_ = room_.subspan(stream.total_out);
   }
 
