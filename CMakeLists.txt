@@ -28,7 +28,8 @@ if(GLOW_SANITIZE)
 endif()
 
 # The modules in lib/ are found through an RPATH, which unlike a RUNPATH also serves a sanitizer's dlopen.
-set(CMAKE_BUILD_RPATH "$ORIGIN/../lib")
+# A separate one for the build would be padded with an empty entry, which stands for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)

@@ -204,6 +204,11 @@ TEST_F(Survival, OddNamesAndSurroundingsChangeNothing) {
   EXPECT_TRUE(refuses("glowtool info b.exr >&-", "cannot write to standard output"));
 }
 
+TEST_F(Survival, NoLibraryIsLoadedFromTheCurrentFolder) {
+  for (const std::string name : {"libisal.so.2", "libOpenImageIO.so.3.1"}) write_text(name, "not a library");
+  EXPECT_GT(glow("$DATA/beauty.exr", "out.png").peak(), 0);
+}
+
 TEST_F(Survival, AnOutputKeepsItsLinkAndItsMode) {
   shell("chmod 640 out.exr; ln -s out.exr link.exr");
   glowtool("b.exr -o link.exr");
