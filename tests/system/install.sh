@@ -27,7 +27,9 @@ grep -cF '\-\-strength' "any where/share/man/man1/glowtool.1"
 test -s "any where/share/licenses/THIRD-PARTY.txt" -a -d "any where/share/licenses/openexr" -a -d "any where/share/licenses/halide"
 # shellcheck source=/dev/null
 source "any where/share/bash-completion/completions/glowtool"
-COMP_WORDS=(glowtool diff --jun) COMP_CWORD=2 _glowtool glowtool --jun diff
+COMP_WORDS=(glowtool diff --jun)
+COMP_CWORD=2
+PATH="$scratch/any where/bin:$PATH" _glowtool glowtool --jun diff
 [[ ${COMPREPLY[0]} == --junit ]]
 
 try_example() {
