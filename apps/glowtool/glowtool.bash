@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 _glowtool() {
   local commands='batch devices diff farm info looks' words='' command=()
+  COMPREPLY=()
   [[ " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=("${COMP_WORDS[1]}")
   if [[ $2 == -* ]]; then
     words=$("$1" "${command[@]}" --help=names)
