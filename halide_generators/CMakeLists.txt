@@ -1,5 +1,5 @@
 add_halide_generator(glow_generators SOURCES difference.cpp filters.cpp fourier.cpp lens.cpp light.cpp mattes.cpp
-                                             samples.cpp surveys.cpp)
+                                             regular_filters.cpp samples.cpp surveys.cpp)
 target_include_directories(glow_generators PRIVATE ../lib)
 target_compile_options(glow_generators PRIVATE -O0)
 set_target_properties(glow_generators PROPERTIES NO_SYSTEM_FROM_IMPORTED NO RUNTIME_OUTPUT_DIRECTORY .)
@@ -32,18 +32,32 @@ macro(cpu_kernel name generator)
   compile(glow_${name} ${generator} cpu ${ARGN})
 endmacro()
 
-# kernel(NAME GENERATOR PARAMS...) also declares on_any::NAME, an array of one function for each kind of device.
-macro(kernel name generator)
-  cpu_kernel(${name} ${generator} ${ARGN})
+# gpu_kernel(NAME GENERATOR PARAMS...) declares on_any::NAME, an array of one function for each kind of device.
+macro(gpu_kernel name generator)
   compile(glow_${name}_cuda ${generator} cuda ${ARGN})
   compile(glow_${name}_opencl ${generator} opencl ${ARGN})
-  string(APPEND tables "inline constexpr std::array ${name}{glow_${name}, glow_${name}_cuda, glow_${name}_opencl};\n")
+  set(on_cpu nullptr)
+  if(TARGET glow_${name}_kernel)
+    set(on_cpu glow_${name})
+  endif()
+  string(APPEND tables "inline constexpr std::array<decltype(&glow_${name}_cuda), 3> ${name}"
+                       "{${on_cpu}, glow_${name}_cuda, glow_${name}_opencl};\n")
+endmacro()
+
+macro(kernel)
+  cpu_kernel(${ARGN})
+  gpu_kernel(${ARGN})
 endmacro()
 
 # The glow itself.
-foreach(name vertical resample slide halve enlarge copy clear shape mix gather transpose product settle quieten)
+foreach(name vertical resample copy clear shape mix gather transpose product settle quieten)
   kernel(${name} ${name})
 endforeach()
+foreach(name slide halve enlarge)
+  cpu_kernel(${name} ${name})
+endforeach()
+gpu_kernel(separable_small separable rows=2)
+gpu_kernel(separable_large separable rows=4)
 foreach(radix 2 3 4 5 8)
   kernel(butterfly_${radix} butterfly radix=${radix})
 endforeach()

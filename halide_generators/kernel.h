@@ -66,13 +66,19 @@ inline Expr graded(const Expr& value, const Expr& scale, const Expr& offset, con
   return clamp(value * scale + offset, 0.F, ceiling);
 }
 
+/// Lets a GPU load four floats of a working image at a time.
+inline void promise_alignment(ImageParam image) {
+  image.set_host_alignment(16);
+  for (const int d : {1, 2}) image.dim(d).set_stride(image.dim(d).stride() / 4 * 4);
+}
+
 /// The variables and schedules that every generator uses.
 template <class Derived>
 class Kernel : public Generator<Derived> {
  public:
   void init_from_context(const GeneratorContext& context) override {
     Generator<Derived>::init_from_context(context);
-    has_half_instructions = context.target().has_feature(Target::F16C);
+    has_half_instructions = context.target().features_any_of({Target::F16C, Target::CUDA});
   }
 
  protected:
@@ -91,13 +97,14 @@ class Kernel : public Generator<Derived> {
     }
   }
 
-  /// A thread takes one pixel of each of a few rows, which keeps enough loads in flight.
+  /// A thread takes a few pixels of a row, which keeps enough loads in flight.
   Stage schedule_threads(Stage stage) {
-    Var row("row");
-    return stage.tile(x, y, xi, row, 128, 4, TailStrategy::GuardWithIf)
-        .reorder(row, xi, x, y)
-        .unroll(row)
-        .gpu_threads(xi)
+    Var turn("turn");
+    return stage.tile(x, y, xi, yi, 256, 2, TailStrategy::GuardWithIf)
+        .split(xi, turn, xi, 64)
+        .reorder(turn, xi, yi, x, y)
+        .unroll(turn)
+        .gpu_threads(xi, yi)
         .gpu_blocks(x, y);
   }
 

@@ -16,10 +16,11 @@ foreach(path IN LISTS look_files)
 endforeach()
 file(CONFIGURE OUTPUT builtin_looks.inc CONTENT "@builtin_looks@" @ONLY)
 
-glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp lens.cpp plan.cpp resize.cpp taps.cpp USES image look)
+glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp lens.cpp merge.cpp plan.cpp resize.cpp taps.cpp USES image look)
 
 glow_layer(
-  engine device.cpp devices.cpp difference.cpp engine.cpp fourier.cpp mattes.cpp point_spread.cpp pyramid.cpp runtime.cpp
+  engine device.cpp devices.cpp difference.cpp engine.cpp fourier.cpp mattes.cpp point_spread.cpp pyramid.cpp
+  resident.cpp runtime.cpp
   samples.cpp source_strip.cpp spectra.cpp steps.cpp surface.cpp survey.cpp
   gpu/cuda.cpp gpu/driver.cpp gpu/gpu.cpp gpu/opencl.cpp
   USES plan LINKS glow_kernels ${CMAKE_DL_LIBS})

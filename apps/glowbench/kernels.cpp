@@ -82,9 +82,7 @@ void measure_gpu(const Colour& beauty, const Colour& light, const Device& device
     engine.spread(workshop.pool, workshop.spectra);
     return engine.blend(beauty, {frame.y}, Blend::add);
   };
-  const double with_transfers = median_seconds([&] {
-    for (const Surface& channel : glow()) channel.plane();
-  });
+  const double with_transfers = median_seconds([&] { glow().colour(); });
   const double copies = median_seconds([&] {
     for (const Plane& plane : light) Surface::of(plane, device);
     for (const Plane& plane : beauty) Surface::of(plane, device).plane();

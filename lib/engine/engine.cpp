@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/pyramid.h"
+#include "engine/samples.h"
 #include "engine/source_strip.h"
 #include "engine/steps.h"
 #include "kernels.h"
@@ -17,10 +18,6 @@ std::vector<Range> strips_of(Range rows, const Device& device) {
   return cut(rows, device.is_cpu() ? strip_rows : rows.size());
 }
 
-Colour on_host(const std::array<Surface, 3>& colour) {
-  return {colour[0].plane(), colour[1].plane(), colour[2].plane()};
-}
-
 }  // namespace
 
 struct Engine::State {
@@ -28,7 +25,13 @@ struct Engine::State {
   std::list<Pyramid> lights;
   std::optional<Pyramid> alpha;
 
+  /// The compositor runs this on the way in, so that the glow need never be stored at full height.
+  const FilterBank* last_filter = nullptr;
+  FilterBank unchanged;
+
+  /// Before the last filter.
   Surface glow(const Box& strip) const {
+    if (last_filter != &unchanged) return lights.front().before_last_filter(strip);
     Surface sum(strip, 3, resident->device());
     std::array<bool, 3> written{};
     for (const Pyramid& pyramid : lights) {
@@ -52,6 +55,11 @@ Engine::Engine(const Plan& plan, std::shared_ptr<Resident> resident)
   for (const Spread& spread : plan.spreads)
     state_->lights.emplace_back(spread, spread.channels.size(), *state_->resident);
   if (plan.blend == Blend::alpha_add) state_->alpha.emplace(*plan.alpha_spread, 1, *state_->resident);
+  if (state_->lights.size() == 1) state_->last_filter = state_->lights.front().last_filter();
+  if (state_->last_filter) return;
+  state_->unchanged =
+      make_bank(plan.frame.y, BankLayout::tight, [](int row, auto& taps) { taps.push_back({row, 1}); });
+  state_->last_filter = &state_->unchanged;
 }
 
 Engine::~Engine() = default;
@@ -78,8 +86,7 @@ Commit Engine::gather(const SourceBand& band) const {
     for (Pyramid& pyramid : state_->lights) {
       if (source.empty()) break;
       Surface share = push(pyramid.spread().descent, source, resident);
-      if (plan_.colour != identity_matrix)
-        share = mixed({share.channel(0), share.channel(1), share.channel(2)}, plan_.colour);
+      if (plan_.colour != identity_matrix) share = mixed({share, share, share}, plan_.colour);
       shares.emplace_back(&pyramid, share.slice(pyramid.spread().channels));
     }
     if (state_->alpha) {
@@ -105,8 +112,8 @@ Colour Engine::source(const SourceBand& band) const {
 }
 
 Colour Engine::glow(const SourceBand& band) const {
-  return on_host(
-      blend(grey(Plane::zeros(SampleType::float32, {plan_.frame.x, band.rows})), band, Blend::add));
+  return blend(grey(Plane::zeros(SampleType::float32, {plan_.frame.x, band.rows})), band, Blend::add)
+      .colour();
 }
 
 Colour Engine::stage(size_t spread, size_t index) const {
@@ -114,32 +121,31 @@ Colour Engine::stage(size_t spread, size_t index) const {
 }
 
 Colour Engine::composite(const Colour& beauty, const SourceBand& band) const {
-  return on_host(blend(beauty, band, plan_.blend));
+  return blend(of_one_type(beauty), band, plan_.blend).colour();
 }
 
-std::array<Surface, 3> Engine::blend(const Colour& beauty, const SourceBand& band, Blend mode) const {
-  const Resident& resident = *state_->resident;
+Surface Engine::blend(const Colour& beauty, const SourceBand& band, Blend mode) const {
+  Resident& resident = *state_->resident;
   const Device& device = resident.device();
+  auto [first, weights] = resident.tables(*state_->last_filter, true);
   const bool veiled = !band.veil[0].empty();
-  std::array<Surface, 3> result;
-  for (size_t c = 0; c < 3; ++c) result[c] = Surface::dense(beauty[c].type(), beauty[c].box(), 1, device);
+  Surface result = Surface::dense(beauty[0].type(), beauty[0].box(), 3, device);
 
   for (const Range rows : strips_of(band.rows, device)) {
     const Box strip{plan_.frame.x, rows};
     const Surface glow = state_->glow(strip);
     // The kernel wants buffers of the right size even where it reads none.
-    Surface extra = glow;
+    const Surface unread = glow.repeated(rows);
+    Surface extra = unread;
     if (mode == Blend::conserve) extra = state_->source(band.emitters, plan_, strip);
     if (mode == Blend::alpha_add) state_->alpha->glow(extra = Surface(strip, 1, device), false);
-    for (int c = 0; c < 3; ++c) {
-      const Surface veil = veiled ? resident.plane(band.veil.at(c).cropped(strip)) : glow;
-      device.run(beauty.at(c).type() == SampleType::half ? on_any::composite_half : on_any::composite_float,
-                 resident.plane(beauty.at(c).cropped(strip)).bits(), glow.channel(c).floats(),
-                 extra.channel(c % extra.channels()).floats(),
-                 mode == Blend::conserve ? plan_.drain.at(c) : 1, veil.floats(), veiled,
-                 mode == Blend::screen, mode == Blend::conserve, mode == Blend::alpha_add,
-                 result.at(c).rows(rows).bits());
-    }
+    const auto base = resident.colour(beauty, strip);
+    const auto veil = veiled ? resident.colour(band.veil, strip) : std::array{unread, unread, unread};
+    device.run(result.type() == SampleType::half ? on_any::composite_half : on_any::composite_float,
+               base[0].bits(), base[1].bits(), base[2].bits(), glow.exact(), first, weights, extra.exact(),
+               plan_.drain[0], plan_.drain[1], plan_.drain[2], veil[0].floats(), veil[1].floats(),
+               veil[2].floats(), veiled, mode == Blend::screen, mode == Blend::conserve,
+               mode == Blend::alpha_add, result.rows(rows).all_bits());
   }
   return result;
 }

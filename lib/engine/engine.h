@@ -71,8 +71,8 @@ class Engine {
   /// `beauty`, half or float over the band's rows, with the glow blended in. Only `conserve` reads its
   /// emitters.
   Colour composite(const Colour& beauty, const SourceBand& band) const;
-  /// The same, left on the device.
-  std::array<Surface, 3> blend(const Colour& beauty, const SourceBand& band, Blend mode) const;
+  /// The same for channels of one type, left on the device.
+  Surface blend(const Colour& beauty, const SourceBand& band, Blend mode) const;
 
  private:
   struct State;

@@ -6,6 +6,7 @@
 #include "engine/engine.h"
 #include "engine/steps.h"
 #include "engine/survey.h"
+#include "plan/binomial.h"
 
 namespace glow {
 namespace {
@@ -69,6 +70,24 @@ void Pyramid::build(ThreadPool& pool, Spectra& spectra, bool keep_all) {
       if (!keep_all && !is_read_after(spread_, path.from, index)) buffers_[path.from] = {};
     }
   }
+}
+
+const FilterBank* Pyramid::last_filter() const {
+  const std::vector<Path>& paths = spread_.stages.back().paths;
+  if (paths.size() != 1 || paths[0].steps.empty()) return nullptr;
+  const Step& step = paths[0].steps.back();
+  return step.kind == Step::Kind::vertical && step.bank.taps <= tap_padding ? &step.bank : nullptr;
+}
+
+Surface Pyramid::before_last_filter(const Box& strip) const {
+  const Path& path = spread_.stages.back().paths[0];
+  const std::span steps(path.steps);
+  const auto earlier = steps.first(steps.size() - 1);
+  const Surface& input = buffers_[path.from];
+  const Range rows = overlap(rows_needed(steps.last(1), strip.y), box_after(earlier, input.box()).y);
+  Surface result({strip.x, rows}, input.channels(), input.device());
+  pull(earlier, input, result, false, resident_);
+  return result;
 }
 
 void Pyramid::evaluate(const Stage& stage, const Surface& output, bool accumulate) const {

@@ -28,6 +28,11 @@ class Pyramid {
     evaluate(spread_.stages.back(), output, accumulate);
   }
 
+  /// The last stage's last step, if it is nothing but a short vertical filter. Else null.
+  const FilterBank* last_filter() const;
+  /// What that filter reads to make `strip`.
+  Surface before_last_filter(const Box& strip) const;
+
  private:
   void clear_down_to(int row);
   void evaluate(const Stage& stage, const Surface& output, bool accumulate) const;

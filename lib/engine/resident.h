@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "engine/surface.h"
+#include "plan/plan.h"
 
 namespace glow {
 
@@ -15,29 +16,27 @@ class Resident {
 
   const Device& device() const { return device_; }
 
-  template <class Value>
-  Memory table(const std::vector<Value>& values) {
-    if (device_.is_cpu()) return device_.upload(values);
-    const std::scoped_lock lock(mutex_);
-    Memory& memory = tables_[values.data()];
-    if (!memory.block) memory = device_.upload(values);
-    return memory;
-  }
+  /// A bank's tables, as kernels take them. With `in_groups` they include the padding of its taps.
+  std::pair<View, View> tables(const FilterBank& bank, bool in_groups);
+
+  /// `steps` as this device runs them best.
+  std::span<const Step> fitted(std::span<const Step> steps);
 
   /// Before any other use, for pixels that are wanted again and again.
   void keep(const Plane& plane) { planes_[plane.samples().get()] = Surface::of(plane, device_); }
 
-  /// Copies a plane that has not been kept.
-  Surface plane(const Plane& plane) const {
-    const auto found = planes_.find(plane.samples().get());
-    return found != planes_.end() && found->second.box() == plane.box() ? found->second
-                                                                        : Surface::of(plane, device_);
-  }
+  /// Copies the planes that have not been kept. One that stands for several channels crosses the bus once.
+  std::array<Surface, 3> colour(const Colour& colour, const Box& window) const;
 
  private:
+  Surface plane(const Plane& plane) const;
+  template <class Value>
+  Memory table(const std::vector<Value>& values);
+
   const Device& device_;
   std::mutex mutex_;
   std::map<const void*, Memory> tables_;
+  std::map<std::pair<const Step*, size_t>, std::vector<Step>> steps_;
   std::map<const void*, Surface> planes_;
 };
 

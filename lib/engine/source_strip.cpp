@@ -8,23 +8,12 @@ namespace {
 
 constexpr double no_ceiling = 1e30;
 
-/// A plane that stands for several channels crosses the bus once.
-std::array<Surface, 3> on_device(const Colour& colour, const Box& window, const Resident& resident) {
-  std::array<Surface, 3> surfaces;
-  for (size_t c = 0; c < 3; ++c) {
-    surfaces[c] = c > 0 && colour[c].samples() == colour[0].samples()
-                      ? surfaces[0]
-                      : resident.plane(colour[c].framed(window));
-  }
-  return surfaces;
-}
-
 void emit(const Emitter& emitter, const Surface& target, bool accumulate, const Resident& resident) {
-  const auto colour = on_device(emitter.colour, target.box(), resident);
+  const auto colour = resident.colour(emitter.colour, target.box());
   const bool weighted = !emitter.weight[0].empty();
   // The kernel wants weights of the right size even where it reads none.
   const auto weight =
-      weighted ? on_device(emitter.weight, target.box(), resident) : std::array{target, target, target};
+      weighted ? resident.colour(emitter.weight, target.box()) : std::array{target, target, target};
   const Grade& grade = emitter.grade;
   resident.device().run(colour[0].type() == SampleType::half ? on_any::emit_half : on_any::emit_float,
                         colour[0].bits(), colour[1].bits(), colour[2].bits(), weight[0].floats(),
@@ -69,8 +58,8 @@ Surface source_strip(std::span<const Emitter> emitters, const Plan& plan, const 
 Surface mixed(const std::array<Surface, 3>& colour, const Matrix& m) {
   const Device& device = colour[0].device();
   Surface result = Surface::blank(colour[0].box(), 3, device);
-  device.run(on_any::mix, colour[0].floats(), colour[1].floats(), colour[2].floats(), m[0][0], m[0][1],
-             m[0][2], m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2], result.exact());
+  device.run(on_any::mix, colour[0].exact(), colour[1].exact(), colour[2].exact(), m[0][0], m[0][1], m[0][2],
+             m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2], result.exact());
   return result;
 }
 

@@ -12,7 +12,7 @@ namespace glow {
 Surface source_strip(std::span<const Emitter> emitters, const Plan& plan, const Box& strip,
                      const Resident& resident);
 
-/// Three channels of finite floats through a colour matrix.
+/// Finite floats through a colour matrix. Each surface is its channel alone, or all three.
 Surface mixed(const std::array<Surface, 3>& colour, const Matrix& m);
 
 }  // namespace glow

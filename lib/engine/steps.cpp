@@ -9,49 +9,42 @@ void apply(const Step& step, const Surface& input, const Surface& output, bool a
            Resident& resident) {
   const Device& device = resident.device();
   const FilterBank& bank = step.bank;
-  const halide_dimension_t outputs{bank.outputs.begin, bank.stride, 1};
-  const auto first = [&] { return View(resident.table(bank.first), halide_type_of<int>(), {outputs}); };
-  const auto weights = [&] {
-    return View(resident.table(bank.weights), halide_type_of<float>(),
-                {outputs, {0, bank.taps, bank.stride}});
-  };
+  auto [first, weights] = resident.tables(bank, !device.is_cpu() && !step.across);
   View target = output.padded().translated(0, step.kind == Step::Kind::enlarge ? -step.origin : 0);
+  if (step.across) {
+    auto [first_across, weights_across] = resident.tables(step.across->bank, true);
+    // An image that cannot fill a GPU is done sooner with less work to a thread.
+    const auto& kernel = output.box().area() < 65'536 ? on_any::separable_small : on_any::separable_large;
+    return device.run(kernel, input.padded(), accumulate, target, first, weights, first_across,
+                      weights_across, step.across->span, input.box().x.end - 1, target);
+  }
   switch (step.kind) {
     case Step::Kind::vertical:
-      device.run(on_any::vertical, input.padded(), accumulate, target, first(), weights(), target);
-      break;
+      return device.run(on_any::vertical, input.padded(), accumulate, target, first, weights, target);
     case Step::Kind::resample:
-      device.run(on_any::resample, input.exact(), accumulate, target, first(), weights(), target);
-      break;
+      return device.run(on_any::resample, input.exact(), accumulate, target, first, weights, target);
     case Step::Kind::slide:
-      device.run(on_any::slide, input.exact(), accumulate, target, bank.outputs.begin - bank.first[0],
-                 weights(), target);
-      break;
+      return run(glow_slide, input.exact(), accumulate, target, bank.outputs.begin - bank.first[0], weights,
+                 target);
     case Step::Kind::halve:
-      device.run(on_any::halve, input.exact().translated(0, -step.origin), accumulate, target,
-                 step.repeats_edge, target);
-      break;
-    case Step::Kind::enlarge: device.run(on_any::enlarge, input.exact(), accumulate, target, target); break;
+      return run(glow_halve, input.exact().translated(0, -step.origin), accumulate, target, step.repeats_edge,
+                 target);
+    case Step::Kind::enlarge: return run(glow_enlarge, input.exact(), accumulate, target, target);
   }
-}
-
-/// All that `step` can make of an input over `box`.
-Box box_after(const Step& step, Box box) {
-  (step.kind == Step::Kind::vertical ? box.y : box.x) = step.bank.outputs;
-  return box;
 }
 
 }  // namespace
 
 void pull(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
           Resident& resident) {
-  Surface current = input.rows(rows_needed(steps, output.box().y));
+  steps = resident.fitted(steps);
+  Surface current = input;
   if (steps.empty()) {
     resident.device().run(on_any::copy, current.padded(), accumulate, output.padded(), output.padded());
     return;
   }
   for (; steps.size() > 1; steps = steps.subspan(1)) {
-    Box box = box_after(steps.front(), current.box());
+    Box box = box_after(steps.first(1), current.box());
     box.y = overlap(box.y, rows_needed(steps.subspan(1), output.box().y));
     const Surface next(box, input.channels(), input.device());
     apply(steps.front(), current, next, false, resident);
@@ -62,8 +55,8 @@ void pull(std::span<const Step> steps, const Surface& input, const Surface& outp
 
 Surface push(std::span<const Step> steps, const Surface& input, Resident& resident) {
   Surface current = input;
-  for (const Step& step : steps) {
-    Box box = box_after(step, current.box());
+  for (const Step& step : resident.fitted(steps)) {
+    Box box = box_after({&step, 1}, current.box());
     if (step.kind == Step::Kind::vertical) box.y = step.bank.outputs_for(current.box().y);
     const Surface next(box, input.channels(), input.device());
     apply(step, current, next, false, resident);

@@ -88,6 +88,13 @@ Surface Surface::slice(Range channels) const {
   return part;
 }
 
+Surface Surface::repeated(Range rows) const {
+  Surface same = *this;
+  same.box_.y = rows;
+  same.row_stride_ = 0;
+  return same;
+}
+
 void Surface::clear() const {
   if (!empty()) device_->run(on_any::clear, padded());
 }
@@ -108,21 +115,19 @@ Colour Surface::colour() const {
   return channels_ == 1 ? grey(host.plane()) : Colour{host.plane(0), host.plane(1), host.plane(2)};
 }
 
-View Surface::view(int width) const {
+View Surface::view(halide_type_t type, int width) const {
   return {memory_,
-          halide_type_of<float>(),
+          type,
           {{box_.x.begin, width, 1},
            {box_.y.begin, box_.height(), row_stride_},
            {0, channels_, channel_stride_}}};
 }
 
-View Surface::padded() const { return view(round_up(box_.width(), row_padding)); }
+View Surface::padded() const { return view(halide_type_of<float>(), round_up(box_.width(), row_padding)); }
 
 View Surface::flat(halide_type_t type) const {
   return {memory_, type, {{box_.x.begin, box_.width(), 1}, {box_.y.begin, box_.height(), row_stride_}}};
 }
-
-View Surface::bits() const { return flat({halide_type_uint, static_cast<uint8_t>(8 * size_of(type_))}); }
 
 View Surface::folded(int inner, halide_dimension_t middle, halide_dimension_t outer) const {
   middle.stride *= row_stride_;

@@ -32,6 +32,8 @@ class Surface {
   Surface columns(Range columns) const;
   Surface slice(Range channels) const;
   Surface channel(int index) const { return slice({index, index + 1}); }
+  /// Its first row, in the place of each of `rows`.
+  Surface repeated(Range rows) const;
   void clear() const;
 
   // On the host, and so from a GPU a copy.
@@ -39,10 +41,12 @@ class Surface {
   Colour colour() const;
 
   // For kernels: the window, the window with its padding, and the first channel as floats or as bits.
-  View exact() const { return view(box_.width()); }
+  View exact() const { return view(halide_type_of<float>(), box_.width()); }
   View padded() const;
   View floats() const { return flat(halide_type_of<float>()); }
-  View bits() const;
+  View bits() const { return flat(bits_type()); }
+  /// Every channel as bits.
+  View all_bits() const { return view(bits_type(), box_.width()); }
   /// With its rows as three dimensions: the first `inner` rows, then two with these counts and steps in rows.
   View folded(int inner, halide_dimension_t middle, halide_dimension_t outer) const;
 
@@ -51,7 +55,8 @@ class Surface {
   Surface at(ptrdiff_t samples) const;
   Surface on_host() const;
   size_t span_bytes() const;
-  View view(int width) const;
+  halide_type_t bits_type() const { return {halide_type_uint, static_cast<uint8_t>(8 * size_of(type_))}; }
+  View view(halide_type_t type, int width) const;
   View flat(halide_type_t type) const;
 
   const Device* device_ = nullptr;

@@ -95,25 +95,24 @@ int Axis::level_for(double sigma) const {
 Step Axis::halve(int level) const {
   const bool repeats_edge = edge_ == Edge::clamp;
   const Range fine = pixels(level);
-  if (direction_ == Direction::x)
-    return {Step::Kind::halve, {pixels(level + 1)}, origin_of(level), repeats_edge};
-  return {Step::Kind::vertical, make_bank(pixels(level + 1), BankLayout::tight, [&](int output, auto& taps) {
-            for (int t = 0; t < binomial_taps; ++t) {
-              const int input = origin_of(level) + 2 * output - binomial_lead + t;
-              const bool counts = repeats_edge || fine.contains(input);
-              taps.push_back({std::clamp(input, fine.begin, fine.end - 1), counts ? binomial[t] : 0});
-            }
-          })};
+  const auto source = [&](int output, std::vector<Tap>& taps) {
+    for (int t = 0; t < binomial_taps; ++t) {
+      const int input = origin_of(level) + 2 * output - binomial_lead + t;
+      const bool counts = repeats_edge || fine.contains(input);
+      taps.push_back({std::clamp(input, fine.begin, fine.end - 1), counts ? binomial[t] : 0});
+    }
+  };
+  return {kind(Step::Kind::halve), make_bank(pixels(level + 1), BankLayout::tight, source), origin_of(level),
+          repeats_edge};
 }
 
 Step Axis::enlarge(int level) const {
-  if (direction_ == Direction::x) return {Step::Kind::enlarge, {pixels(level)}, origin_of(level)};
-  return {Step::Kind::vertical, make_bank(pixels(level), BankLayout::tight, [&](int output, auto& taps) {
-            const int position = output - origin_of(level) + binomial_lead;
-            for (int t = position & 1; t < binomial_taps; t += 2) {
-              taps.push_back({floor_half(position - t), 2 * binomial[t]});
-            }
-          })};
+  const auto source = [&](int output, std::vector<Tap>& taps) {
+    const int position = output - origin_of(level) + binomial_lead;
+    for (int t = position & 1; t < binomial_taps; t += 2)
+      taps.push_back({floor_half(position - t), 2 * binomial[t]});
+  };
+  return {kind(Step::Kind::enlarge), make_bank(pixels(level), BankLayout::tight, source), origin_of(level)};
 }
 
 void Axis::for_each_image(int level, int position, double radius,
@@ -143,8 +142,7 @@ Step Axis::mirror(int level, Range outputs) const {
     add_bilinear(output);
     for_each_image(level, output, 1, add_bilinear);
   };
-  return {direction_ == Direction::x ? Step::Kind::resample : Step::Kind::vertical,
-          make_bank(outputs, BankLayout::tight, source)};
+  return {kind(Step::Kind::resample), make_bank(outputs, BankLayout::tight, source)};
 }
 
 Step Axis::blur(int level, double sigma, double reach, double weight) const {

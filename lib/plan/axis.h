@@ -33,6 +33,9 @@ class Axis {
 
  private:
   int origin_of(int level) const { return level == 0 ? origin_ : 0; }
+  Step::Kind kind(Step::Kind along_rows) const {
+    return direction_ == Direction::x ? along_rows : Step::Kind::vertical;
+  }
   double effective(double sigma) const;
   /// Calls `visit` with each place within `radius` of `level` that mirrors `position` there.
   void for_each_image(int level, int position, double radius, const std::function<void(double)>& visit) const;

@@ -50,7 +50,7 @@ FilterBank make_bank(Range outputs, BankLayout layout, const TapSource& source) 
     for (int i = 0; i < outputs.size(); ++i) bank.first[i] = outputs.begin + i + reach.begin;
   }
   bank.first.resize(bank.stride, bank.first.back());
-  bank.weights.resize(static_cast<size_t>(bank.taps) * bank.stride);
+  bank.weights.resize(static_cast<size_t>(round_up(bank.taps, tap_padding)) * bank.stride);
   for (int i = 0; i < outputs.size(); ++i) {
     for (size_t k = starts[i]; k < starts[i + 1]; ++k) {
       const auto tap = static_cast<size_t>(taps[k].input - bank.first[i]);

@@ -72,6 +72,14 @@ Range rows_needed(std::span<const Step> steps, Range rows) {
   return rows;
 }
 
+Box box_after(std::span<const Step> steps, Box box) {
+  for (const Step& step : steps) {
+    (step.kind == Step::Kind::vertical ? box.y : box.x) = step.bank.outputs;
+    if (step.across) box.x = step.across->bank.outputs;
+  }
+  return box;
+}
+
 size_t Spread::add(Stage stage) {
   stages.push_back(std::move(stage));
   return stages.size() - 1;

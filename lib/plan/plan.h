@@ -23,9 +23,9 @@ struct Step {
     slide,
     /// Along the rows, by any bank.
     resample,
-    /// Along the rows, to the next coarser level. Uses only the bank's outputs.
+    /// Along the rows, by the binomial bank to the next coarser level.
     halve,
-    /// Along the rows, to the next finer level. Uses only the bank's outputs.
+    /// Along the rows, by the binomial bank to the next finer level.
     enlarge
   };
 
@@ -35,10 +35,21 @@ struct Step {
   int origin = 0;
   /// For halve: the edge pixels repeat outwards, where otherwise there is black.
   bool repeats_edge = false;
+
+  struct Across {
+    FilterBank bank;
+    /// The most inputs under `row_padding` of its outputs.
+    int span;
+  };
+  /// For a vertical step that merged() has made: a filter along the rows as well.
+  std::optional<Across> across;
 };
 
 /// The rows that `steps` read to make `rows`.
 Range rows_needed(std::span<const Step> steps, Range rows);
+
+/// All that `steps` can make of an input over `box`.
+Box box_after(std::span<const Step> steps, Box box);
 
 /// Steps that are run one after another on an earlier buffer.
 struct Path {

@@ -43,7 +43,11 @@ TEST_P(OnEachGpu, DiffPassesItAgainstTheCpu) {
   save("crop.exr", noise(480, 270, "Y").cropped({33, 21, 200, 100}));
   for (const std::string job :
        {"$DATA/beauty.exr $DATA/mask.exr", "$DATA/beauty.exr --clamp 5 --blend screen --look prism",
-        "$DATA/shot.exr crop.exr",
+        "$DATA/shot.exr crop.exr", "crop.exr --threshold 0 --tint 1,0.5,0 --saturation 0.5",
+        // Filters that are too long to merge, and too wide for a tile.
+        "$DATA/beauty.exr --size 40% --octaves 1 --edge clamp",
+        "$DATA/beauty.exr --look ogre --tap-spacing 30 --resolution 100%",
+        "$DATA/beauty.exr --look lowres --resolution 20x10",
         "$DATA/shot.exr --crypto 'neon*' --blend conserve --look star --add-layer g --protect crop.exr",
         "$DATA/shot.exr --look diffraction"}) {
     glowtool(job + " -o cpu.exr");

@@ -39,6 +39,22 @@ TEST_F(Exr, EveryLosslessCompressionTypeAndLayoutGivesTheSamePixels) {
   }
 }
 
+TEST_F(Exr, ColourChannelsOfDifferentTypes) {
+  Image beauty = noise(40, 30, "R,G,B", 1, 4);
+  const auto result_as = [&](const std::string& type) {
+    save("b.exr", beauty.as(type));
+    return glow("b.exr");
+  };
+  const Image halves = result_as("half");
+  const Image floats = result_as("float");
+  beauty.types = {"half", "float", "half"};
+  save("b.exr", beauty);
+  const Image got = glow("b.exr");
+  EXPECT_EQ(got.types, beauty.types);
+  EXPECT_EQ(largest_difference(got.only("R,B"), halves.only("R,B")), 0);
+  EXPECT_EQ(largest_difference(got.only("G"), floats.only("G")), 0);
+}
+
 TEST_F(Exr, ALossyInputLosesNothingMore) {
   for (const std::string compression : {"pxr24", "b44", "b44a", "dwaa", "dwab"}) {
     save("b.exr", noise(70, 270, "R,G,B,A").as("half").with("compression", compression));

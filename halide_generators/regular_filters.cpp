@@ -1,0 +1,93 @@
+// Resample, for banks so regular that a CPU can load whole vectors.
+#include "filter.h"
+
+namespace glow::kernels {
+namespace {
+
+/// With black or its edge pixels to the left and right.
+Func extended(const ImageParam& image, const Expr& repeat_edge) {
+  const Var x("x");
+  const Var y("y");
+  const Var c("c");
+  const Expr first = image.dim(0).min();
+  const Expr last = image.dim(0).max();
+  const Expr sample = image(clamp(likely(x), first, last), y, c);
+  Func row("extended");
+  row(x, y, c) = select(x < first || x > last, sample * cast<float>(repeat_edge), sample);
+  return row;
+}
+
+}  // namespace
+
+/// For a bank whose first tap is always `lead` pixels left of the output.
+class Slide : public Filter<Slide> {
+ public:
+  Input<int> lead{"lead"};
+  Input<Buffer<float, 2>> weights{"weights"};
+
+  void generate() {
+    const RDom tap(0, weights.dim(1).extent(), "tap");
+    Func row = extended(input, Internal::const_false());
+    Func sum("sum");
+    sum(x, y, c) += weights(x, tap) * row(x + tap - lead, y, c);
+    write(sum(x, y, c));
+
+    // Down a column of tiles, whose weights then stay in the first-level cache.
+    schedule_tiles()
+        .split(y, y, yi, 16, TailStrategy::GuardWithIf)
+        .reorder(xi, yi, x, y)
+        .specialize(accumulate);
+    row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+    schedule_sum(sum, tap, yi);
+  }
+};
+
+class Halve : public Filter<Halve> {
+ public:
+  Input<bool> repeat_edge{"repeat_edge"};
+
+  void generate() {
+    Func row = extended(input, repeat_edge);
+    Func phases("phases");
+    phases(x, y, c) = {row(2 * x, y, c), row(2 * x + 1, y, c)};
+    Expr sum = 0.F;
+    for (int t = 0; t < binomial_taps; ++t) {
+      sum += binomial[t] * phases(x + ((t - binomial_lead) >> 1), y, c)[t & 1];
+    }
+    write(sum);
+
+    // Shuffling even and odd pixels apart once leaves plain loads for all six taps.
+    schedule_tiles().specialize(accumulate);
+    row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+    phases.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+  }
+};
+
+class Enlarge : public Filter<Enlarge> {
+ public:
+  void generate() {
+    Func row = extended(input, Internal::const_false());
+    std::array<Expr, 2> phases{0.F, 0.F};
+    for (int t = 0; t < binomial_taps; ++t) {
+      phases[t & 1] += 2 * binomial[t] * row(x / 2 - ((t - binomial_lead) >> 1), y, c);
+    }
+    Func fine("fine");
+    fine(x, y, c) = select(x % 2 == 0, phases[0], phases[1]);
+    write(fine(x, y, c));
+
+    // Pairs of pixels from an even position, so that the choice of phase is made at compile time.
+    schedule_tiles().specialize(accumulate);
+    fine.compute_at(output, y)
+        .align_bounds(x, 2)
+        .split(x, x, xi, 2, TailStrategy::RoundUp)
+        .unroll(xi)
+        .vectorize(x, lanes(), TailStrategy::RoundUp);
+    row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+  }
+};
+
+}  // namespace glow::kernels
+
+HALIDE_REGISTER_GENERATOR(glow::kernels::Slide, slide)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Halve, halve)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Enlarge, enlarge)
