@@ -74,7 +74,7 @@ class OpenCl final : public Driver {
   }
 
  private:
-  std::string text(const char* function, void* object, cl_uint what) const {
+  static std::string text(const char* function, void* object, cl_uint what) {
     std::array<char, 256> value{};
     library().call(function, object, what, value.size() - 1, value.data(), nullptr);
     return value.data();
