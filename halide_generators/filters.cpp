@@ -68,8 +68,7 @@ class Separable : public Filter<Separable> {
   Input<int> span{"span"}, last{"last"};
 
   void generate() {
-    const Bank down{first_down, weights_down};
-    RDom tap_down = down.taps(1);
+    RDom tap_down = Bank{first_down, weights_down}.taps(1);
     const RDom tap_across = Bank{first_across, weights_across}.taps(group());
     // Columns are taken four at a time, counted from the input's first so that their loads are aligned.
     const Expr left = input.dim(0).min();
@@ -102,8 +101,9 @@ class Separable : public Filter<Separable> {
     output.output_buffer().dim(0).set_min(tiles_left);
     schedule_gpu(rows);
     schedule_gpu_sum(sum.bound_extent(y, rows), tap_across, y);
+    Var next("next");
     shared.compute_at(output, x)
-        .bound_extent(y, tile_rows)
+        .split(y, next, y, tile_rows, TailStrategy::RoundUp)
         .split(x, x, lane, 4, TailStrategy::RoundUp)
         .unroll(lane)
         .fuse(x, y, x)

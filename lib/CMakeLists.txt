@@ -42,9 +42,9 @@ add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma)
 configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf COPYONLY)
 
 glow_layer(
-  job choose_objects.cpp choose_source.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp inputs.cpp
-  load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp sheet.cpp source.cpp stream.cpp
-  workshop.cpp
+  job choose_objects.cpp choose_source.cpp choose_veil.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp
+  inputs.cpp layer_inputs.cpp load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp
+  sheet.cpp source.cpp stream.cpp workshop.cpp
   USES engine io LINKS nlohmann_json::nlohmann_json)
 
 glow_layer(compare comparison.cpp report.cpp structure.cpp suite.cpp summary.cpp USES engine io LINKS nlohmann_json::nlohmann_json)

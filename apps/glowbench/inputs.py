@@ -39,7 +39,11 @@ def at_hd(pixels: Pixels) -> Pixels:
 def mirrored(pixels: Pixels, width: int, height: int) -> Pixels:
     """A smaller size is cut from where the lights are."""
     part = pixels[300 if height < 1080 else 0 :][:height, 400 if width < 1920 else 0 :][:, :width]
-    return np.pad(part, ((0, height - part.shape[0]), (0, width - part.shape[1]), (0, 0)), "symmetric")
+    whole = np.pad(part, ((0, height - part.shape[0]), (0, width - part.shape[1]), (0, 0)), "symmetric")
+    # Past UHD a row would repeat itself, which makes a codec's work unreally easy.
+    for turn, left in enumerate(range(0, width, 3840)):
+        whole[:, left : left + 3840] = np.roll(whole[:, left : left + 3840], 27 * turn, axis=0)
+    return whole
 
 
 def write_layers(folder: Path, layers: Path) -> None:

@@ -7,57 +7,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "job/choose_objects.h"
+#include "job/layer_inputs.h"
 #include "job/pixel_facts.h"
 
 namespace glow {
 namespace {
 
-ChannelRefs want_colour(Inputs& inputs, const FileLayer& from) {
-  if (!from.layer->colour) fail("{}: has neither R, G and B nor one grey channel", from.title());
-  ChannelRefs channels;
-  for (size_t c = 0; c < 3; ++c)
-    channels[c] = inputs.want(*from.file, {from.layer->part, (*from.layer->colour)[c]});
-  return channels;
-}
-
-std::optional<ChannelRef> want_alpha(Inputs& inputs, const FileLayer& from) {
-  if (!from.layer->alpha) return std::nullopt;
-  return inputs.want(*from.file, {from.layer->part, *from.layer->alpha});
-}
-
-ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look, bool premultiply) {
-  const ChannelRefs channels = want_colour(inputs, from);
-  return {
-      channels,
-      std::make_shared<Recolour>(inputs.stored_space(from), from.type(), inputs.working_space(from, look)),
-      premultiply ? want_alpha(inputs, from) : std::nullopt};
-}
-
-FileLayer picture_in(const InputFile& file) {
-  const Layer* layer = file.layers.main("a file of one layer");
-  if (!layer) fail("{}: has no colour layer; its layers are {}", file.reader->path(), file.layers.names());
-  return {&file, layer};
-}
-
-/// A file's alpha if that hides anything, else its grey; or a channel of the inputs.
-ChannelRef protecting_channel(Inputs& inputs, const std::string& name, ThreadPool& pool) {
-  if (names_a_file(name)) {
-    const FileLayer matte = picture_in(inputs.open_another(name));
-    const ChannelRef grey = want_colour(inputs, matte)[1];
-    const auto alpha = want_alpha(inputs, matte);
-    return alpha && !is_opaque(*alpha, inputs.geometry().frame, pool) ? *alpha : grey;
-  }
-  for (const InputFile* file : inputs.files()) {
-    if (const auto address = file->layers.channel(name, inputs.beauty_in(*file)))
-      return inputs.want(*file, *address);
-  }
-  fail("--protect: '{}' is neither an image file nor a channel; the layers are {}", name,
-       inputs.files()[0]->layers.names());
-}
-
 bool is_grey(const ChannelRefs& channels) { return channels[0] == channels[1]; }
 bool is_grey(const Rgb& gain) { return gain[0] == gain[1] && gain[1] == gain[2]; }
-ChannelRefs thrice(const ChannelRef& channel) { return {channel, channel, channel}; }
 
 class Chooser {
  public:
@@ -299,21 +256,6 @@ class Chooser {
 };
 
 }  // namespace
-
-ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply) {
-  return colour_input(inputs, inputs.beauty(), look,
-                      premultiply && inputs.beauty().part().unassociated_alpha);
-}
-
-Veil choose_veil(Inputs& inputs, const Look& look, const std::string& protect, ThreadPool& pool) {
-  Veil veil{.dirt_strength = look.dirt_strength};
-  if (!look.dirt.empty() && look.dirt_strength > 1e-9) {
-    const FileLayer dirt = picture_in(inputs.open_another(look.dirt, true));
-    veil.dirt = colour_input(inputs, dirt, look, dirt.part().unassociated_alpha);
-  }
-  if (!protect.empty()) veil.protect = {thrice(protecting_channel(inputs, protect, pool))};
-  return veil;
-}
 
 Source choose_source(Inputs& inputs, const Look& look, int frame, ThreadPool& pool, Report& report) {
   return Chooser(inputs, look, frame, pool).choose(report);

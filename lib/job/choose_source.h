@@ -11,10 +11,4 @@ namespace glow {
 /// `report`.
 Source choose_source(Inputs& inputs, const Look& look, int frame, ThreadPool& pool, Report& report);
 
-Veil choose_veil(Inputs& inputs, const Look& look, const std::string& protect, ThreadPool& pool);
-
-/// The beauty's colour in the working space. `premultiply` applies an alpha that the file stores
-/// unassociated.
-ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply);
-
 }  // namespace glow

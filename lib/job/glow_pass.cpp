@@ -9,6 +9,8 @@
 #include "base/machine.h"
 #include "engine/survey.h"
 #include "job/choose_source.h"
+#include "job/choose_veil.h"
+#include "job/layer_inputs.h"
 
 namespace glow {
 namespace {
