@@ -23,40 +23,41 @@ def cases() -> list[Case]:
         )
 
     peer = Command(f"{sys.executable} {Path(__file__).resolve().parent}/peers/pytorch_glow.py", "seconds")
-    found = [
+    devices = {"cuda": "CUDA", "opencl": "OpenCL"}
+    aperture = "--aperture 6 --threads 2"
+    return [
         Case("CUDA, on the device", engine("cuda", "on device"), "PyTorch", peer, 1 / 3),
         Case(
             "OpenCL, on the device", engine("opencl", "on device"), "CUDA", engine("cuda", "on device"), 1.5
         ),
-    ]
-    for device in ("cuda", "opencl"):
-        copies = engine(device, "copies")
-        found += [
+        *(
             Case(
-                f"{device}, with transfers",
+                f"{name}, with transfers",
                 engine(device, "with transfers"),
-                "its pinned copies",
-                copies,
+                "its copies",
+                engine(device, "copies"),
                 1.3,
-            ),
-            Case(f"{device}, one frame", job(f"--device {device}"), "the CPU", job("")),
-            Case(f"{device}, 100 frames, each", job(f"--device {device}", 100), "the CPU", job("", 100)),
-        ]
-    return [
-        *found,
-        Case(
-            "cuda, an aperture on 2 threads, 12 frames, each",
-            job("--aperture 6 --threads 2 --device cuda", 12),
-            "the CPU",
-            job("--aperture 6 --threads 2", 12),
+            )
+            for device, name in devices.items()
         ),
         Case("16 threads, one frame", job("--threads 16"), "1 thread", job("--threads 1"), 1 / 6),
+        *(
+            Case(f"{name}, one frame", job(f"--device {device}"), "the CPU", job(""))
+            for device, name in devices.items()
+        ),
+        # Sequences come last, because they leave the disk busy.
         Case(
-            "16 threads, 100 frames, each",
-            job("--threads 16", 100),
-            "1 thread",
-            job("--threads 1", 10),
-            1 / 10,
+            "CUDA, 12 apertures on 2 threads, each",
+            job(f"{aperture} --device cuda", 12),
+            "the CPU",
+            job(aperture, 12),
+        ),
+        *(
+            Case(f"{name}, 100 frames, each", job(f"--device {device}", 100), "the CPU", job("", 100))
+            for device, name in devices.items()
+        ),
+        Case(
+            "16 threads, 100 frames, each", job("--threads 16", 100), "1 thread", job("--threads 1", 10), 0.1
         ),
     ]
 

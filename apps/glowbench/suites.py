@@ -42,7 +42,7 @@ def sizes() -> Iterator[Case]:
         yield beside_copy(label, glow(size), f"{size}.exr", 1.2)
     sixteenth = glow("8k")
     sixteenth.frames = 16
-    yield Case("8K, over 16", sixteenth, "HD", glow("hd"), 1.2)
+    yield Case("a sixteenth of 8K", sixteenth, "HD", glow("hd"), 1.2)
 
 
 def exr() -> Iterator[Case]:

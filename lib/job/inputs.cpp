@@ -10,7 +10,7 @@ namespace glow {
 namespace {
 
 /// Where the source comes from the beauty's own part, up to this much of it is decoded once, not twice.
-constexpr uint64_t kept_bytes = uint64_t{40} << 20;
+constexpr uint64_t kept_bytes = uint64_t{32} << 20;
 
 /// A mask with no orientation of its own lies as the beauty is stored if it has that size, and else is
 /// upright.
