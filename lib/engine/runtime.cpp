@@ -52,9 +52,7 @@ void check_kernel(int status) {
 
 const std::string& last_kernel_message() { return last_message; }
 
-Buffer<void, 2> bits(const Plane& plane) {
-  return view(plane, {halide_type_uint, static_cast<uint8_t>(8 * size_of(plane.type()))});
-}
+Buffer<void, 2> bits(const Plane& plane) { return view(plane, bits_type(plane.type())); }
 
 Buffer<float, 2> floats(const Plane& plane) { return view(plane, halide_type_of<float>()).as<float>(); }
 

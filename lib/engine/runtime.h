@@ -26,6 +26,11 @@ void run(int (*kernel)(Parameters...), Arguments&&... arguments) {
   check_kernel(kernel(arguments...));
 }
 
+/// The unsigned integer of a sample's size.
+inline halide_type_t bits_type(SampleType type) {
+  return {halide_type_uint, static_cast<uint8_t>(8 * size_of(type))};
+}
+
 /// A plane's samples as unsigned integers, which is how kernels take those that may be NaN or infinite.
 Buffer<void, 2> bits(const Plane& plane);
 /// The samples of a float plane that are known to be finite.

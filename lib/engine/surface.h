@@ -44,9 +44,9 @@ class Surface {
   View exact() const { return view(halide_type_of<float>(), box_.width()); }
   View padded() const;
   View floats() const { return flat(halide_type_of<float>()); }
-  View bits() const { return flat(bits_type()); }
+  View bits() const { return flat(bits_type(type_)); }
   /// Every channel as bits.
-  View all_bits() const { return view(bits_type(), box_.width()); }
+  View all_bits() const { return view(bits_type(type_), box_.width()); }
   /// With its rows as three dimensions: the first `inner` rows, then two with these counts and steps in rows.
   View folded(int inner, halide_dimension_t middle, halide_dimension_t outer) const;
 
@@ -55,7 +55,6 @@ class Surface {
   Surface at(ptrdiff_t samples) const;
   Surface on_host() const;
   size_t span_bytes() const;
-  halide_type_t bits_type() const { return {halide_type_uint, static_cast<uint8_t>(8 * size_of(type_))}; }
   View view(halide_type_t type, int width) const;
   View flat(halide_type_t type) const;
 

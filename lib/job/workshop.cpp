@@ -8,9 +8,9 @@
 #include "engine/mattes.h"
 #include "engine/samples.h"
 #include "engine/survey.h"
-#include "io/layers.h"
 #include "io/upright.h"
 #include "job/frame_job.h"
+#include "job/layer_inputs.h"
 
 namespace glow {
 namespace {
@@ -19,9 +19,8 @@ namespace {
 Colour read_whole(const std::string& path) {
   const auto stored = open_image(path);
   const auto reader = upright(stored, stored->parts()[0].orientation);
-  const Layers layers(*reader);
-  const Layer* layer = layers.main("a file of one layer");
-  if (!layer) fail("{}: has no colour layer; its layers are {}", path, layers.names());
+  const InputFile file(reader);
+  const Layer* layer = picture_in(file).layer;
   const Part& part = reader->parts()[layer->part];
   require_memory(path, 48 * part.display.area());
 

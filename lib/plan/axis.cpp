@@ -68,6 +68,12 @@ void merge_with_next(std::vector<Step>& steps, size_t index) {
 
 }  // namespace
 
+Step make_step(Direction direction, Step::Kind along_rows, Range outputs, const TapSource& source) {
+  const Step::Kind kind = direction == Direction::x ? along_rows : Step::Kind::vertical;
+  return {kind,
+          make_bank(outputs, kind == Step::Kind::slide ? BankLayout::sliding : BankLayout::tight, source)};
+}
+
 Axis::Axis(Direction direction, Range frame, int origin, Edge edge)
     : direction_(direction), frame_(frame), origin_(origin), edge_(edge) {}
 
@@ -102,8 +108,10 @@ Step Axis::halve(int level) const {
       taps.push_back({std::clamp(input, fine.begin, fine.end - 1), counts ? binomial[t] : 0});
     }
   };
-  return {kind(Step::Kind::halve), make_bank(pixels(level + 1), BankLayout::tight, source), origin_of(level),
-          repeats_edge};
+  Step step = make_step(direction_, Step::Kind::halve, pixels(level + 1), source);
+  step.origin = origin_of(level);
+  step.repeats_edge = repeats_edge;
+  return step;
 }
 
 Step Axis::enlarge(int level) const {
@@ -112,7 +120,9 @@ Step Axis::enlarge(int level) const {
     for (int t = position & 1; t < binomial_taps; t += 2)
       taps.push_back({floor_half(position - t), 2 * binomial[t]});
   };
-  return {kind(Step::Kind::enlarge), make_bank(pixels(level), BankLayout::tight, source), origin_of(level)};
+  Step step = make_step(direction_, Step::Kind::enlarge, pixels(level), source);
+  step.origin = origin_of(level);
+  return step;
 }
 
 void Axis::for_each_image(int level, int position, double radius,
@@ -142,7 +152,7 @@ Step Axis::mirror(int level, Range outputs) const {
     add_bilinear(output);
     for_each_image(level, output, 1, add_bilinear);
   };
-  return {kind(Step::Kind::resample), make_bank(outputs, BankLayout::tight, source)};
+  return make_step(direction_, Step::Kind::resample, outputs, source);
 }
 
 Step Axis::blur(int level, double sigma, double reach, double weight) const {
@@ -163,8 +173,7 @@ Step Axis::blur(int level, double sigma, double reach, double weight) const {
       });
     }
   };
-  if (direction_ == Direction::x) return {Step::Kind::slide, make_bank(range, BankLayout::sliding, source)};
-  return {Step::Kind::vertical, make_bank(range, BankLayout::tight, source)};
+  return make_step(direction_, Step::Kind::slide, range, source);
 }
 
 Levels::Levels(const Geometry& geometry, Edge edge)

@@ -11,6 +11,9 @@ namespace glow {
 
 enum class Direction { x, y };
 
+/// A step with these taps: of the kind `along_rows` for x, and vertical for y.
+Step make_step(Direction direction, Step::Kind along_rows, Range outputs, const TapSource& source);
+
 /// One axis of the pyramid. Level 0 is the frame, and each level has half the pixels of the one before,
 /// plus a margin that holds whatever the binomial filter spills over the edge.
 class Axis {
@@ -33,9 +36,6 @@ class Axis {
 
  private:
   int origin_of(int level) const { return level == 0 ? origin_ : 0; }
-  Step::Kind kind(Step::Kind along_rows) const {
-    return direction_ == Direction::x ? along_rows : Step::Kind::vertical;
-  }
   double effective(double sigma) const;
   /// Calls `visit` with each place within `radius` of `level` that mirrors `position` there.
   void for_each_image(int level, int position, double radius, const std::function<void(double)>& visit) const;

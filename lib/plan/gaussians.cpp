@@ -54,6 +54,7 @@ Spread spread_by_gaussians(std::vector<Gaussian> gaussians, Edge edge, const Geo
   for (auto rung = rungs.rbegin(); rung != rungs.rend(); ++rung) {
     Stage stage{label("glow", rung->level), levels.box(rung->level), std::move(rung->blurs)};
     if (rung != rungs.rbegin()) {
+      // First, because the wait for what a path adds to is hidden better in the longer blurs.
       stage.paths.insert(stage.paths.begin(),
                          {spread.stages.size() - 1, levels.up(std::prev(rung)->level, rung->level)});
     }

@@ -4,17 +4,9 @@
 #include <cmath>
 
 namespace glow {
-namespace {
-
-Step resampling(Direction direction, Range to, const TapSource& source) {
-  return {direction == Direction::x ? Step::Kind::resample : Step::Kind::vertical,
-          make_bank(to, BankLayout::tight, source)};
-}
-
-}  // namespace
 
 Step average_areas(Direction direction, Range from, Range to) {
-  return resampling(direction, to, [&](int output, std::vector<Tap>& taps) {
+  return make_step(direction, Step::Kind::resample, to, [&](int output, std::vector<Tap>& taps) {
     // In units of 1 / to.size() input pixels, in which every boundary is a whole number.
     const int64_t pixel = to.size();
     const int64_t begin = int64_t{output - to.begin} * from.size();
@@ -27,7 +19,7 @@ Step average_areas(Direction direction, Range from, Range to) {
 }
 
 Step stretch_bilinearly(Direction direction, Range from, Range to) {
-  return resampling(direction, to, [&](int output, std::vector<Tap>& taps) {
+  return make_step(direction, Step::Kind::resample, to, [&](int output, std::vector<Tap>& taps) {
     const double position =
         std::clamp((output - to.begin + 0.5) * from.size() / to.size() - 0.5, 0.0, from.size() - 1.0);
     const int before = static_cast<int>(position);

@@ -34,8 +34,7 @@ Step filter(Direction direction, Range range, const Look& look, double weight) {
         taps.push_back({*input, tap.weight * weight});
     }
   };
-  if (direction == Direction::x) return {Step::Kind::slide, make_bank(range, BankLayout::sliding, source)};
-  return {Step::Kind::vertical, make_bank(range, BankLayout::tight, source)};
+  return make_step(direction, Step::Kind::slide, range, source);
 }
 
 Box scaled(const Box& box, double share) {
