@@ -68,6 +68,8 @@ def main() -> None:
         write(folder / f"{size}-emission.exr", mirrored(emission, width, height))
     for compression in ("none", "rle", "zips", "piz", "pxr24", "b44", "dwaa", "dwab"):
         write(folder / f"hd-{compression}.exr", beauty, compression=compression)
+    for compression in ("piz", "dwaa"):
+        write(folder / f"uhd-{compression}.exr", mirrored(beauty, *SIZES["uhd"]), compression=compression)
     write(folder / "hd-float.exr", beauty, "float")
     write(folder / "hd-tiles.exr", beauty, tile=64)
     write(folder / "hd-clean.exr", at_hd(read(TESTDATA / "beauty.exr")))

@@ -53,6 +53,12 @@ def exr() -> Iterator[Case]:
     for kind in ("clean", "float", "tiled", "none", "rle", "zips", "piz", "pxr24", "b44", "dwaa", "dwab"):
         file = f"hd-{kind}.exr"
         yield beside_copy(f"HD, {kind}", glow("hd", beauty=file), file, None if kind == "none" else 1.2)
+    for kind in ("piz", "dwaa"):
+        yield beside_copy(f"UHD, {kind}", glow("uhd", beauty=f"uhd-{kind}.exr"), f"uhd-{kind}.exr", 1.2)
+    parts = {"rgba": "hd.exr", "emission": "hd-emission.exr", "denoised": "hd-clean.exr"}
+    named = " ".join(f"{file} --attrib oiio:subimagename {name}" for name, file in parts.items())
+    subprocess.run(shlex.split(f"oiiotool {named} --siappendall -o hd-parts.exr"), check=True)
+    yield beside_copy("HD, three parts", Command("glowtool hd-parts.exr -o out.exr"), "hd-parts.exr", 1.2)
 
 
 def sources() -> Iterator[Case]:
