@@ -10,6 +10,13 @@ dependencies:
   - openexr=3.4
   - isa-l
   - libdeflate
+  - zlib
+  - zlib-ng
+  - libpng
+  - libjpeg-turbo
+  - libwebp-base
+  - libtiff
+  - lcms2
   - libopenimageio=3.1
   - opencolorio
   - opencl-headers

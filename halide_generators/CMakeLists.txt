@@ -1,5 +1,5 @@
-add_halide_generator(glow_generators SOURCES difference.cpp filters.cpp fourier.cpp lens.cpp light.cpp mattes.cpp
-                                             regular_filters.cpp samples.cpp surveys.cpp)
+add_halide_generator(glow_generators SOURCES alpha.cpp curves.cpp difference.cpp filters.cpp fourier.cpp lens.cpp
+                                             light.cpp mattes.cpp regular_filters.cpp samples.cpp surveys.cpp)
 target_include_directories(glow_generators PRIVATE ../lib)
 target_compile_options(glow_generators PRIVATE -O0)
 set_target_properties(glow_generators PROPERTIES NO_SYSTEM_FROM_IMPORTED NO RUNTIME_OUTPUT_DIRECTORY .)
@@ -50,7 +50,7 @@ macro(kernel)
 endmacro()
 
 # The glow itself.
-foreach(name vertical resample copy clear shape mix gather transpose product settle quieten)
+foreach(name vertical resample copy clear shape mix gather transpose product settle tier quieten)
   kernel(${name} ${name})
 endforeach()
 foreach(name slide halve enlarge)
@@ -67,7 +67,7 @@ kernel(composite_half composite beauty.type=uint16 result.type=uint16)
 kernel(composite_float composite beauty.type=uint32 result.type=uint32)
 
 # Work on a band that has just been decoded or is about to be encoded, and work that is done once.
-foreach(name weigh pick uncovered unmix transfer associate uncover difference star pupil power diffract)
+foreach(name weigh pick uncovered unmix transfer tabulated associate cover uncover census difference star pupil power diffract)
   cpu_kernel(${name} ${name})
 endforeach()
 cpu_kernel(peak_half peak input.type=uint16)

@@ -163,6 +163,25 @@ class Settle : public Kernel<Settle> {
   }
 };
 
+/// The tiles of a plane that `tiers` puts in the `wanted` one, and black elsewhere.
+class Tier : public Kernel<Tier> {
+ public:
+  Input<Buffer<float, 2>> input{"input"};
+  Input<Buffer<float, 2>> tiers{"tiers"};
+  Input<int> tile{"tile"};
+  Input<float> wanted{"wanted"};
+  Output<Buffer<float, 2>> output{"output"};
+
+  void generate() {
+    const auto place = [&](const Var& along, int d) {
+      return clamp((along - input.dim(d).min()) / tile, 0, tiers.dim(d).max());
+    };
+    output(x, y) = select(tiers(place(x, 0), place(y, 1)) == wanted, input(x, y), 0.F);
+
+    schedule_pixels(output);
+  }
+};
+
 /// A transform's rounding leaves ghosts of a bright light, a last bit of it high, in what should be black.
 /// This fades out what is that faint. The output may be the input.
 class Quieten : public Kernel<Quieten> {
@@ -203,3 +222,4 @@ HALIDE_REGISTER_GENERATOR(glow::kernels::Transpose, transpose)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Product, product)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Settle, settle)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Quieten, quieten)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Tier, tier)

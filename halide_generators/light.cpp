@@ -98,6 +98,8 @@ class Composite : public Kernel<Composite> {
   Input<float[3]> drain{"drain"};
   /// Multiplies the glow, if `veiled`.
   Input<Buffer<float, 2>[3]> veil{"veil"};
+  /// Multiplies what `conserve` takes, if `veiled`.
+  Input<Buffer<float, 2>> unprotected{"unprotected"};
   Input<bool> veiled{"veiled"};
   Input<bool> screen{"screen"}, conserve{"conserve"}, alpha_add{"alpha_add"};
   Output<Buffer<void, 3>> result{"result"};
@@ -123,8 +125,8 @@ class Composite : public Kernel<Composite> {
     const Expr b = value_of(bits);
     const Expr g = clamp(filtered * select(veiled, veil[k](x, y), 1.F), 0.F, 3 * brightest);
     const Expr e = channel_of(extra, x, y, k);
-    const Expr added = select(screen, g * clamp(1 - b, 0.F, 1e7F), conserve, g - clamp(b, 0.F, e * drain[k]),
-                              alpha_add, g * e, g);
+    const Expr taken = clamp(b, 0.F, e * drain[k]) * select(veiled, unprotected(x, y), 1.F);
+    const Expr added = select(screen, g * clamp(1 - b, 0.F, 1e7F), conserve, g - taken, alpha_add, g * e, g);
     return select(is_number(bits) && added != 0, bits_of(bits.type(), b + added), bits);
   }
 

@@ -58,7 +58,40 @@ class Extremes : public Survey<Extremes> {
   }
 };
 
+/// For each column, counts of what tells a cut-out from a glow map. See glow::AlphaCounts.
+class Census : public Kernel<Census> {
+ public:
+  Input<Buffer<uint32_t, 2>[3]> colour{"colour"};
+  Input<Buffer<uint32_t, 2>> alpha{"alpha"};
+  /// Colour up to this counts as none.
+  Input<float> black{"black"};
+  Output<Buffer<uint32_t, 2>> counts{"counts"};
+
+  void generate() {
+    const RDom row(alpha.dim(1).min(), alpha.dim(1).extent());
+    const auto brightness = [&](const Expr& column) {
+      return max(light_of(colour[0](column, row)), light_of(colour[1](column, row)),
+                 light_of(colour[2](column, row)));
+    };
+    const Expr a = select(is_number(alpha(x, row)), value_of(alpha(x, row)), 2.F);
+    const Expr is_clear = abs(a) < 1e-6F;
+    const Expr is_coloured = is_clear && brightness(x) > black;
+    const Expr differs = abs(brightness(x) - brightness(max(likely(x - 1), alpha.dim(0).min()))) > black;
+    Func totals("totals");
+    totals(x) = {0, 0, 0, 0};
+    totals(x) = {totals(x)[0] + cast<int>(is_clear), totals(x)[1] + cast<int>(is_coloured),
+                 totals(x)[2] + cast<int>(is_coloured && differs),
+                 totals(x)[3] + cast<int>(abs(a - 0.5F) > 0.75F)};
+    counts(x, c) = cast<uint32_t>(mux(c, totals(x)));
+
+    schedule_pixels(totals.compute_root());
+    schedule_pixels(totals.update().reorder(x, row));
+    schedule_pixels(counts.bound(c, 0, 4).unroll(c));
+  }
+};
+
 }  // namespace glow::kernels
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Peak, peak)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Extremes, extremes)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Census, census)

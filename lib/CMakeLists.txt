@@ -1,7 +1,7 @@
 glow_layer(base error.cpp machine.cpp text.cpp thread_pool.cpp)
 target_link_libraries(glow_base PUBLIC fmt::fmt Threads::Threads)
 
-glow_layer(image box.cpp colour_space.cpp part.cpp plane.cpp USES base)
+glow_layer(image box.cpp colour_space.cpp curve.cpp part.cpp plane.cpp primaries.cpp USES base)
 
 glow_layer(look animated.cpp builtin.cpp fields.cpp look_file.cpp values.cpp USES base)
 target_include_directories(glow_look SYSTEM PRIVATE ${TOML_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
@@ -21,30 +21,38 @@ glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp lens.cpp merge.cpp plan.c
 glow_layer(
   engine device.cpp devices.cpp difference.cpp engine.cpp fourier.cpp mattes.cpp point_spread.cpp pyramid.cpp
   resident.cpp runtime.cpp
-  samples.cpp source_strip.cpp spectra.cpp steps.cpp surface.cpp survey.cpp
+  samples.cpp source_strip.cpp spectra.cpp steps.cpp surface.cpp survey.cpp tiers.cpp
   gpu/cuda.cpp gpu/driver.cpp gpu/gpu.cpp gpu/opencl.cpp
   USES plan LINKS glow_kernels ${CMAKE_DL_LIBS})
 target_include_directories(glow_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 glow_layer(
-  io cryptomatte.cpp files.cpp format.cpp frames.cpp layers.cpp module.cpp output_file.cpp reader.cpp strided.cpp upright.cpp
-  writer.cpp exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
+  io cryptomatte.cpp deflate_stream.cpp file_guard.cpp files.cpp format.cpp frames.cpp interleaved.cpp layers.cpp module.cpp
+  output_file.cpp reader.cpp row_reader.cpp strided.cpp upright.cpp writer.cpp
+  exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
+  jpeg/jpeg_reader.cpp jpeg/jpeg_writer.cpp jpeg/markers.cpp
+  labels/exif.cpp labels/icc.cpp labels/to_rgb.cpp
+  png/chunks.cpp png/png_reader.cpp png/png_writer.cpp png/rows.cpp
   USES image
-  LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-set_source_files_properties(io/exr/deflate.cpp io/exr/predicted.cpp PROPERTIES COMPILE_OPTIONS -O3)
+  LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared PkgConfig::zlib_ng PNG::PNG JPEG::JPEG
+        PkgConfig::lcms nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_source_files_properties(io/exr/deflate.cpp io/exr/predicted.cpp io/interleaved.cpp io/png/png_writer.cpp io/png/rows.cpp
+                            PROPERTIES COMPILE_OPTIONS -O3)
 
-add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp
-                                io/modules/oiio_flip.cpp io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
-target_link_libraries(glow_formats PRIVATE glow_io OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO)
+add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp io/modules/oiio_flip.cpp
+            io/modules/oiio_labels.cpp io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
+target_link_libraries(glow_formats PRIVATE glow_io OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO TIFF::TIFF)
+add_library(glow_webp MODULE io/modules/webp.cpp)
+target_link_libraries(glow_webp PRIVATE glow_io PkgConfig::webp)
 add_library(glow_luminance_chroma MODULE io/modules/luminance_chroma.cpp)
 target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
-add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma)
+add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma glow_webp)
 configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf COPYONLY)
 
 glow_layer(
   job choose_objects.cpp choose_source.cpp choose_veil.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp
-  inputs.cpp layer_inputs.cpp load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp
-  sheet.cpp source.cpp stream.cpp workshop.cpp
+  guesses.cpp inputs.cpp layer_inputs.cpp load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp
+  sheet.cpp source.cpp stamp.cpp stream.cpp workshop.cpp
   USES engine io LINKS nlohmann_json::nlohmann_json)
 
 glow_layer(compare comparison.cpp report.cpp structure.cpp suite.cpp summary.cpp USES engine io LINKS nlohmann_json::nlohmann_json)

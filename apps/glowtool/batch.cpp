@@ -4,9 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/output_file.h"
 #include "job/command_line.h"
-#include "job/frame_job.h"
 #include "parser.h"
 
 namespace glow::app {
@@ -29,9 +27,9 @@ struct Outcome {
 };
 
 /// Absent for a line with no command.
-std::optional<Outcome> run_line(std::string_view line, const std::string& place, const Context& batch) {
+std::optional<Outcome> run_line(std::string_view line, const std::string& place, Context& batch) {
   Outcome outcome;
-  Context context{.workshop = batch.workshop, .facts = &outcome.facts};
+  Context context{.workshop = batch.workshop, .facts = &outcome.facts, .guard = FileGuard(&batch.guard)};
   context.console.quiet = batch.console.quiet;
   context.console.prefix = place + ": ";
   context.console.hold_results();
@@ -64,8 +62,11 @@ Json to_json(int line, const Outcome& outcome) {
 /// On standard output an answer is given at once, for a script that waits for it.
 class Answers {
  public:
-  Answers(const std::string& json_path, bool is_coprocess, Console& console)
-      : json_path_(json_path), is_coprocess_(is_coprocess), console_(console) {}
+  Answers(Context& context, bool is_coprocess)
+      : reports_(context.reports),
+        json_path_(reports_.json_path),
+        is_coprocess_(is_coprocess),
+        console_(context.console) {}
 
   void add(int line, const Outcome& outcome) {
     all_done_ = all_done_ && outcome.status == 0;
@@ -78,11 +79,12 @@ class Answers {
 
   /// Gives the exit status.
   int finish() const {
-    if (!json_path_.empty() && json_path_ != "-") write_file(json_path_, json_lines_);
+    if (!json_path_.empty() && json_path_ != "-") reports_.write(json_path_, json_lines_);
     return all_done_ ? 0 : 1;
   }
 
  private:
+  Reports& reports_;
   const std::string& json_path_;
   bool is_coprocess_;
   Console& console_;
@@ -95,18 +97,18 @@ class Answers {
 int batch_command(const Words& words, Context& context) {
   Console& console = context.console;
   std::string list;
-  std::string json_path;
+  std::string& json_path = context.reports.json_path;
   int threads = 0;
   Parser parser(heading);
   parser.positional("LIST", list);
   parser.threads_option(threads);
   parser.quiet_option(console);
-  parser.json_option("A line of JSON for each job.", json_path);
+  parser.json_option("A line of JSON for each job.", context.reports);
   if (!parser.parse(words, console)) return 0;
   settle_json_and_input(json_path, list);
   if (list.empty()) fail_usage("there is no LIST; see glowtool batch --help");
-  check_report_path(json_path);
-  if (list != "-" && !json_path.empty() && json_path != "-") check_collisions({list}, {json_path});
+  context.reports.promise_json();
+  if (list != "-") context.guard.will_read(list);
 
   const bool is_coprocess = list == "-";
   std::ifstream file;
@@ -115,7 +117,8 @@ int batch_command(const Words& words, Context& context) {
   if (!lines) fail("{}: cannot open: {}", list, system_message());
   context.use_threads(threads);
 
-  Answers answers(json_path, is_coprocess, console);
+  context.reports.start();
+  Answers answers(context, is_coprocess);
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";

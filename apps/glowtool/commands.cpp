@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 #include "base/error.h"
 
@@ -24,7 +25,9 @@ constexpr auto commands = std::to_array<Command>({{"batch", batch_command},
 }  // namespace
 
 Workshop& Context::use_threads(int threads) {
-  if (!workshop) workshop = std::make_shared<Workshop>(threads);
+  if (!workshop) return *(workshop = std::make_shared<Workshop>(threads));
+  if (threads > 0 && threads != workshop->pool.size())
+    console.warn("--threads has no effect: give it to the batch as a whole");
   return *workshop;
 }
 
@@ -33,9 +36,11 @@ int dispatch(const Words& words, Context& context) {
   const bool is_named = named != commands.end();
   const Command command = is_named ? *named : Command{"", glow_command};
   try {
+    if (const char* config = std::getenv("OCIO"); config && *config) context.guard.will_read(config);
     return command.run({words.begin() + (is_named ? 1 : 0), words.end()}, context);
   } catch (const std::exception& error) {
     context.console.error(describe(error));
+    context.reports.write_failure(describe(error));
     const auto* own = dynamic_cast<const Error*>(&error);
     return own && own->kind() == Error::Kind::usage ? 2 : command.failure_status;
   }

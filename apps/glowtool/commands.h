@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "console.h"
+#include "io/file_guard.h"
 #include "job/workshop.h"
+#include "reports.h"
 
 namespace glow::app {
 
@@ -17,6 +19,8 @@ struct Context {
   std::shared_ptr<Workshop> workshop;
   /// Where a command leaves its facts, for a batch's answer. May be null.
   Json* facts = nullptr;
+  FileGuard guard;
+  Reports reports{console, guard};
 
   /// The batch's workshop if there is one, else a new one; 0 threads are as many as there are cores.
   Workshop& use_threads(int threads);

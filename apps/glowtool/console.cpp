@@ -7,7 +7,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/output_file.h"
 
 namespace glow::app {
 namespace {
@@ -43,22 +42,12 @@ void Console::status(std::string_view line) {
 }
 
 void Console::result(std::string_view text) {
+  if (text.empty()) return;
   if (held_) {
     *held_ += text;
   } else if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     fail("cannot write to standard output: {}", system_message());
   }
-}
-
-void Console::write(const std::string& path, std::string_view text) {
-  path == "-" ? result(text) : write_file(path, text);
-}
-
-void Console::json(const std::string& path, const Json& value) { write(path, to_text(value, 2)); }
-
-void Console::report(const std::string& json_path, const Json& facts, std::string_view text) {
-  if (!json_path.empty()) json(json_path, facts);
-  if (json_path != "-") result(text);
 }
 
 std::string to_text(const Json& value, int indent) {

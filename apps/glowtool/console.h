@@ -22,11 +22,6 @@ class Console {
   /// A line that is drawn over, on a terminal, until it is given as empty.
   void status(std::string_view line);
   void result(std::string_view text);
-  /// To the file `path`, or for "-" as a result.
-  void write(const std::string& path, std::string_view text);
-  void json(const std::string& path, const Json& value);
-  /// `text` as a result, and the same `facts` to `json_path` if there is one. With "-" they take its place.
-  void report(const std::string& json_path, const Json& facts, std::string_view text);
 
   /// From now on results are kept, not printed, for a batch to put in its answer.
   void hold_results() { held_ = ""; }

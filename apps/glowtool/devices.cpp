@@ -17,11 +17,10 @@ constexpr const char* heading = R"(Lists what --device can name, and why a devic
 }  // namespace
 
 int devices_command(const Words& words, Context& context) {
-  std::string json_path;
   Parser parser(heading);
-  parser.json_option("The same facts for a program.", json_path);
+  parser.json_option("The same facts for a program.", context.reports);
   if (!parser.parse(words, context.console)) return 0;
-  check_report_path(json_path);
+  context.reports.promise_json();
 
   std::string text;
   Json json = Json::array();
@@ -37,7 +36,7 @@ int devices_command(const Words& words, Context& context) {
                     {"usable", device.problem.empty()},
                     {"problem", device.problem}});
   }
-  context.console.report(json_path, json, text);
+  context.reports.write_json(json, text);
   return 0;
 }
 

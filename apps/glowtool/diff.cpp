@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -55,13 +56,23 @@ void tell(const Pair& pair, Console& console, bool prints_results) {
   if (pair.updated && prints_results) console.result(one_line("updated " + pair.golden) + "\n");
 }
 
+/// Golden files are read and then replaced on purpose, but never one that is also an actual file.
+void check_updates(std::span<const Pair> pairs) {
+  FileGuard guard;
+  for (const Pair& pair : pairs) {
+    if (!std::filesystem::exists(pair.actual)) continue;
+    guard.will_read(pair.actual);
+    if (pair.verdict != Pair::Verdict::same) guard.will_write(pair.golden);
+  }
+}
+
 }  // namespace
 
 int diff_command(const Words& words, Context& context) {
   Console& console = context.console;
   std::string golden;
   std::string actual;
-  std::string json_path;
+  std::string& json_path = context.reports.json_path;
   std::string junit_path;
   std::string report_folder;
   std::vector<int> frames;
@@ -73,7 +84,7 @@ int diff_command(const Words& words, Context& context) {
   parser.positional("ACTUAL", actual);
   add_tolerances(parser, options);
   parser.group("Results");
-  parser.json_option("Each file's failures, largest error, RMS and PSNR.", json_path);
+  parser.json_option("Each file's failures, largest error, RMS and PSNR.", context.reports);
   parser.option("--junit", "FILE", "The same for a CI system.", junit_path);
   parser.option("--report", "DIR", "A page, DIR/index.html, with pictures of each failure.", report_folder);
   parser.flag("--update", "Accept ACTUAL: replace the golden files that differ. Deletes nothing.", update);
@@ -84,14 +95,23 @@ int diff_command(const Words& words, Context& context) {
   parser.quiet_option(console);
   if (!parser.parse(words, console)) return 0;
   if (actual.empty()) fail_usage("diff needs GOLDEN and ACTUAL; see glowtool diff --help");
-  check_report_path(json_path);
-  check_report_path(junit_path);
+  context.reports.promise_json();
+  context.reports.promise(junit_path, [actual](const std::string& cause) {
+    return to_junit(
+        std::array{Pair{.name = actual, .verdict = Pair::Verdict::error, .comparison = {{cause}}}});
+  });
 
   std::vector<Pair> pairs = find_pairs(golden, actual, frames, update);
+  for (const Pair& pair : pairs) {
+    context.guard.will_read(pair.golden);
+    context.guard.will_read(pair.actual);
+  }
+  context.reports.start();
   ThreadPool& pool = context.use_threads(threads).pool;
-  pool.for_each(pairs.size(), [&](size_t i) { judge(pairs[i], options, pool); });
+  for_each_pair(pairs.size(), pool, [&](size_t i) { judge(pairs[i], options, pool); });
   // While the old golden files are still there to be shown.
-  if (!report_folder.empty()) write_report(report_folder, pairs, options, pool);
+  if (!report_folder.empty()) write_report(report_folder, pairs, options, context.guard, pool);
+  if (update) check_updates(pairs);
   for (Pair& pair : pairs) {
     if (update) update_golden(pair, pool);
     tell(pair, console, json_path != "-" && junit_path != "-");
@@ -102,8 +122,8 @@ int diff_command(const Words& words, Context& context) {
   };
   console.note(fmt::format("{} the same, {} different, {} not compared", count(Pair::Verdict::same),
                            count(Pair::Verdict::different), count(Pair::Verdict::error)));
-  if (!json_path.empty()) console.json(json_path, to_json(pairs));
-  if (!junit_path.empty()) console.write(junit_path, to_junit(pairs));
+  context.reports.write_json(to_json(pairs));
+  if (!junit_path.empty()) context.reports.write(junit_path, to_junit(pairs));
   if (context.facts) *context.facts = to_json(pairs);
   return exit_status(pairs);
 }

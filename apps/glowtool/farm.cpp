@@ -21,7 +21,7 @@ Tasks run this program in this folder, so the farm must see both at the same pat
 bool is_for_the_farm(const std::string& word) {
   const std::string name = word.substr(0, word.find('='));
   return name == "--frames" || name == "--frame" || name == "--shard" || name == "--chunk" ||
-         name == "--program" || name == "--threads";
+         name == "--program" || name == "--threads" || name == "--assume";
 }
 
 }  // namespace
@@ -48,15 +48,16 @@ int farm_command(const Words& words, Context& context) {
   if (!parser.parse(words, context.console)) return 0;
   const bool is_slurm = with_context("farm", [&] { return parse_choice(scheduler, "slurm|openjd"); }) == 0;
 
-  const Sequence sequence = options.sequence();
+  Sequence sequence = options.sequence(context);
   if (sequence.frames().empty())
     fail_usage("farm: there are no frames to share out; name a sequence such as beauty.####.exr");
-  const FrameJob job = options.job();
   farm.frames = sequence.frames();
-  farm.inputs = {job.beauty};
-  if (!job.mask.empty()) farm.inputs.push_back(job.mask);
+  farm.inputs = {options.beauty()};
+  if (!options.mask().empty()) farm.inputs.push_back(options.mask());
   farm.options = parser.given();
   std::erase_if(farm.options, is_for_the_farm);
+  const std::string guesses = sequence.settle_guesses(context.use_threads(0)).text();
+  if (!guesses.empty()) farm.options.push_back("--assume=" + guesses);
   context.console.result(is_slurm ? slurm_script(farm) : openjd_template(farm));
   return 0;
 }

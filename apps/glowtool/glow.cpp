@@ -31,7 +31,7 @@ Other commands, each with its own --help:
 Exit status: 0 done, 1 a file or frame failed, 2 wrong command line.)";
 
 using Status = FrameResult::Status;
-constexpr std::array status_names{"written", "skipped", "failed"};
+constexpr std::array status_names{"written", "skipped", "failed", "planned"};
 
 /// Says what there is to say of each frame, and once what holds for them all.
 class Reporter {
@@ -48,17 +48,28 @@ class Reporter {
       if (!sequence_.is_still()) failed_.insert(*result.job.frame);
     }
     if (result.status == Status::written) compare_reading(result);
+    if (result.status == Status::planned) {
+      work_[result.index] = fmt::format("{} -> {}\n", shell_words(result.job.files_read()),
+                                        shell_words(result.job.files_written()));
+    }
     for (const std::string& warning : report.warnings) console_.warn(prefix + warning);
     if (keeps_frames_) frames_[result.index] = to_json(result);
   }
 
   void sum_up(double seconds) {
-    if (sequence_.is_still()) return;
+    if (sequence_.is_still() || (!work_.empty() && failed_.empty())) return;
     const std::string totals = fmt::format("{} written, {} skipped, {} failed in {:.1f} s", counts_[0],
                                            counts_[1], counts_[2], seconds);
     if (failed_.empty()) return console_.note(totals);
     console_.error(fmt::format("{}; the failed frames are {}", totals,
                                frames_text(std::vector(failed_.begin(), failed_.end()))));
+  }
+
+  /// For a dry run, a line for each frame.
+  std::string work() const {
+    std::string lines;
+    for (const auto& [index, line] : work_) lines += line;
+    return lines;
   }
 
   int exit_status() const { return counts_[2] > 0 ? 1 : 0; }
@@ -104,27 +115,12 @@ class Reporter {
   const Sequence& sequence_;
   Console& console_;
   bool keeps_frames_;
-  std::array<size_t, 3> counts_{};
+  std::array<size_t, status_names.size()> counts_{};
   std::set<int> failed_;
   std::set<std::string> readings_;
   std::map<size_t, Json> frames_;
+  std::map<size_t, std::string> work_;
 };
-
-/// A line for each frame, or the same as JSON.
-Json list_work(const Sequence& sequence, bool skip_existing, std::string& lines) {
-  Json frames = Json::array();
-  for (size_t index = 0; index < sequence.size(); ++index) {
-    const FrameJob job = sequence.job(index);
-    const bool skips = skip_existing && is_done(job);
-    frames.push_back({{"frame", job.frame ? Json(*job.frame) : Json()},
-                      {"status", skips ? "skipped" : "planned"},
-                      {"inputs", job.files_read()},
-                      {"outputs", job.files_written()}});
-    if (!skips)
-      lines += fmt::format("{} -> {}\n", shell_words(job.files_read()), shell_words(job.files_written()));
-  }
-  return {{"status", "ok"}, {"frames", frames}};
-}
 
 }  // namespace
 
@@ -133,48 +129,44 @@ int glow_command(const Words& words, Context& context) {
   JobOptions options;
   int threads = 0;
   bool dry_run = false;
-  std::string json_path;
+  std::string& json_path = context.reports.json_path;
   Parser parser(heading);
   options.add_look(parser);
   options.add_inputs(parser);
   options.add_outputs(parser);
   options.add_sequence(parser);
-  parser.flag("--dry-run", "List the work and do none of it.", dry_run);
+  parser.flag("--dry-run", "List the work, check that it can start, and do none of it.", dry_run);
   parser.group("Running");
   options.add_device(parser);
   parser.threads_option(threads);
   parser.quiet_option(console);
-  parser.json_option("Each frame's status, warnings and timings.", json_path);
+  parser.json_option("Each frame's status, warnings and timings.", context.reports);
   if (!parser.parse(words, console)) return 0;
-  check_report_path(json_path);
+  context.reports.promise_json();
 
-  const Sequence sequence = options.sequence();
+  Sequence sequence = options.sequence(context);
   if (!sequence.gaps().empty())
     console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
-  Json facts;
-  int status = 0;
-  if (dry_run) {
-    std::string lines;
-    facts = list_work(sequence, options.skip_existing, lines);
-    if (json_path != "-") console.result(lines);
-  } else {
-    Stopwatch clock;
-    Reporter reporter(sequence, console, context.facts || !json_path.empty());
-    {
-      Progress progress(options.progress, sequence, console, json_path == "-" || context.facts);
-      run_sequence(sequence, options.skip_existing, context.use_threads(threads), [&](FrameResult result) {
-        reporter.hear(result);
-        progress.advance(result);
-      });
-    }
-    const double seconds = clock.lap();
-    reporter.sum_up(seconds);
-    facts = reporter.facts(seconds);
-    status = reporter.exit_status();
+  context.reports.start();
+  Stopwatch clock;
+  Workshop& workshop = context.use_threads(threads);
+  const std::string guesses = sequence.settle_guesses(workshop).text();
+  Reporter reporter(sequence, console, context.facts || !json_path.empty());
+  {
+    Progress progress(dry_run ? ProgressStyle::none : options.progress, sequence, console,
+                      json_path == "-" || context.facts);
+    run_sequence(sequence, {options.skip_existing, dry_run}, workshop, [&](FrameResult result) {
+      reporter.hear(result);
+      progress.advance(result);
+    });
   }
-  if (!json_path.empty()) console.json(json_path, facts);
+  const double seconds = clock.lap();
+  reporter.sum_up(seconds);
+  Json facts = reporter.facts(seconds);
+  facts["assume"] = guesses;
+  context.reports.write_json(facts, reporter.work());
   if (context.facts) *context.facts = std::move(facts);
-  return status;
+  return reporter.exit_status();
 }
 
 }  // namespace glow::app

@@ -50,8 +50,13 @@ struct Description {
                         part.pixel_aspect, part.compression.empty() ? "" : ", ", part.compression));
     line(2,
          fmt::format(
-             "colour space: {}{}{}", space.name, part.colour_space_assumed ? " (assumed)" : "",
+             "colour space: {}{}{}", space.name(), part.colour_space_assumed ? " (assumed)" : "",
              space.primaries ? fmt::format(", chromaticities {:g}", fmt::join(*space.primaries, " ")) : ""));
+    if (!space.profile.empty()) line(2, fmt::format("ICC profile: {} bytes", space.profile.size()));
+    if (!part.foreign_label.empty()) line(2, "colour space named in the file: " + part.foreign_label);
+    if (part.was_converted) line(2, "its colours are converted to RGB as they are read");
+    if (part.has_more_frames) line(2, "an animation, of which the first frame is read");
+    if (part.has_gain_map) line(2, "has an HDR gain map");
     if (part.orientation != 1) line(2, fmt::format("orientation: {}", part.orientation));
     if (!part.unreadable.empty()) line(2, "cannot be read: " + part.unreadable);
     Json layers = Json::array();
@@ -63,7 +68,7 @@ struct Description {
                              {"display_window", to_json(part.display)},
                              {"pixel_aspect", part.pixel_aspect},
                              {"compression", part.compression},
-                             {"colour_space", space.name},
+                             {"colour_space", space.name()},
                              {"colour_space_assumed", part.colour_space_assumed},
                              {"chromaticities", space.primaries ? Json(*space.primaries) : Json()},
                              {"orientation", part.orientation},
@@ -92,15 +97,19 @@ struct Description {
   }
 
   /// A file that cannot glow is still worth describing, and this says why it cannot.
-  void add_glow(const FrameJob& job, const InputFile& file, ThreadPool& pool) {
+  void add_glow(const FrameJob& job, ThreadPool& pool) {
     try {
-      Inputs inputs(job, file.reader, job.mask.empty() ? nullptr : open_image(job.mask, pool.size()));
+      Inputs inputs(job, pool.size());
       Report report;
       choose_source(inputs, job.look, 0, pool, report);
       line(1, "beauty: " + inputs.beauty().layer->name);
       line(1, "would glow: " + report.source);
-      json["glow"] = {
-          {"beauty", inputs.beauty().layer->name}, {"reading", report.reading}, {"source", report.source}};
+      const std::string guesses = inputs.guesses().text();
+      if (!guesses.empty()) line(1, "guessed from its pixels: --assume " + guesses);
+      json["glow"] = {{"beauty", inputs.beauty().layer->name},
+                      {"reading", report.reading},
+                      {"source", report.source},
+                      {"assume", guesses}};
     } catch (const Error& error) {
       if (error.kind() == Error::Kind::usage) throw;
       line(1, fmt::format("cannot glow: {}", error.what()));
@@ -113,25 +122,26 @@ struct Description {
 
 int info_command(const Words& words, Context& context) {
   JobOptions options;
-  std::string json_path;
   Parser parser(heading);
-  parser.json_option("The same facts for a program.", json_path);
+  parser.json_option("The same facts for a program.", context.reports);
   options.add_inputs(parser);
   options.add_look(parser);
   if (!parser.parse(words, context.console)) return 0;
-  settle_json_and_input(json_path, options.beauty());
+  settle_json_and_input(context.reports.json_path, options.beauty());
   if (options.beauty().empty()) fail_usage("there is no FILE; see glowtool info --help");
-  check_report_path(json_path);
+  context.reports.promise_json();
 
-  const FrameJob job = options.job();
+  const FrameJob job = options.job(context);
+  announce_files(job, context.guard);
   ThreadPool& pool = context.use_threads(0).pool;
-  const InputFile file(open_image(job.beauty, pool.size()));
+  const InputFile file(open_image(job.beauty, {pool.size()}));
+  for (const std::string& sidecar : sidecars_of(*file.reader)) context.guard.will_read(sidecar);
   Description description{.json = {{"file", job.beauty}, {"format", file.reader->format().name}}};
   description.line(0, fmt::format("{}: {}", job.beauty, file.reader->format().name));
   for (size_t index = 0; index < file.reader->parts().size(); ++index) description.add_part(file, index);
   description.add_cryptomattes(file, context.console);
-  description.add_glow(job, file, pool);
-  context.console.report(json_path, description.json, description.text);
+  description.add_glow(job, pool);
+  context.reports.write_json(description.json, description.text);
   return 0;
 }
 

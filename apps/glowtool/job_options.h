@@ -15,9 +15,10 @@ class JobOptions {
   void add_device(Parser& parser);
   void add_sequence(Parser& parser);
 
-  /// After parsing.
-  FrameJob job() const;
-  Sequence sequence() const;
+  /// After parsing. Both warn of options that can have no effect.
+  FrameJob job(Context& context) const;
+  Sequence sequence(Context& context) const;
+  const std::string& mask() const { return job_.mask; }
   std::string& beauty() { return job_.beauty; }
 
   bool skip_existing = false;

@@ -19,18 +19,17 @@ constexpr const char* heading = R"(Lists the built-in looks, or prints one as a 
 
 int looks_command(const Words& words, Context& context) {
   std::string name;
-  std::string json_path;
   Parser parser(heading);
   parser.positional("NAME", name);
-  parser.json_option("The looks, each with its text.", json_path);
+  parser.json_option("The looks, each with its text.", context.reports);
   if (!parser.parse(words, context.console)) return 0;
-  check_report_path(json_path);
+  context.reports.promise_json();
 
   std::string text;
   Json json = Json::array();
   if (!name.empty()) {
     const BuiltinLook* builtin = find_builtin_look(name);
-    text = builtin ? std::string(builtin->text) : to_look_file(load_look(name));
+    text = builtin ? std::string(builtin->text) : to_look_file(load_look(name, &context.guard));
     json.push_back({{"name", name}, {"text", text}});
   }
   for (const BuiltinLook& look : name.empty() ? builtin_looks() : std::span<const BuiltinLook>()) {
@@ -38,7 +37,7 @@ int looks_command(const Words& words, Context& context) {
     text += fmt::format("{:<12} {}\n", look.name, description);
     json.push_back({{"name", look.name}, {"description", description}, {"text", look.text}});
   }
-  context.console.report(json_path, json, text);
+  context.reports.write_json(json, text);
   return 0;
 }
 

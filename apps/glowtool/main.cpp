@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <exception>
 #include <thread>
+#include <vector>
 
 #include "base/machine.h"
 #include "commands.h"
@@ -28,10 +29,14 @@ void remove_unfinished_files_on_signals() {
 
   sigset_t endings;
   sigemptyset(&endings);
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU}) {
+  // All that end a process and come from outside it. Schedulers use several as a warning of the time limit.
+  std::vector signals{SIGINT,  SIGTERM,   SIGHUP,  SIGQUIT, SIGXCPU, SIGUSR1,  SIGUSR2,
+                      SIGALRM, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSTKFLT};
+  for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) signals.push_back(signal);
+  for (const int signal : signals) {
     struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);
-    if (inherited.sa_handler != SIG_IGN) sigaddset(&endings, signal);
+    if (inherited.sa_handler == SIG_DFL) sigaddset(&endings, signal);
   }
   pthread_sigmask(SIG_BLOCK, &endings, nullptr);
   std::thread([endings] {
@@ -43,11 +48,13 @@ void remove_unfinished_files_on_signals() {
   }).detach();
 }
 
-/// libpng and others print their own version of an error that we report. Our messages do not use this stream.
+/// OpenImageIO's codecs print their own version of an error that we report. Our messages do not use this
+/// stream.
 void silence_libraries() {
   static std::FILE* const real = stderr;
   static const std::terminate_handler explain = std::set_terminate([] {
     stderr = real;
+    glow::abandon_output_files();
     explain();
   });
   stderr = fopencookie(nullptr, "w", {});

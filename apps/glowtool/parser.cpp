@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "help.h"
-#include "io/format.h"
 #include "look/values.h"
 
 namespace glow::app {
@@ -35,7 +34,8 @@ std::vector<HelpGroup> help_groups(const CLI::App& app) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }
   const std::string name = word.substr(0, word.find('='));
-  fail_usage("there is no option {}; did you mean {}?", name, nearest_names(name, names, 1)[0]);
+  const std::string advice = did_you_mean(name, names, "");
+  fail_usage("there is no option {}{}", name, advice.empty() ? "; see --help" : advice);
 }
 
 }  // namespace
@@ -101,12 +101,9 @@ void Parser::quiet_option(Console& console) {
   flag("-q,--quiet", "Print only errors and warnings.", console.quiet);
 }
 
-void Parser::json_option(std::string_view help, std::string& target) {
-  const auto take = [&target](const CLI::results_t& values) {
-    target = values.empty() || values[0].empty() ? "-" : values[0];
-    return true;
-  };
-  app_->add_option("--json", CLI::callback_t(take),
+void Parser::json_option(std::string_view help, Reports& reports) {
+  reports_ = &reports;
+  app_->add_option("--json", CLI::callback_t(),
                    fmt::format("{} Without FILE, or with -, to standard output.", help))
       ->group(group_)
       ->option_text("[FILE]")
@@ -118,11 +115,22 @@ bool Parser::parse(const Words& words, Console& console) {
   bool version = false;
   flag("-h,--help", "Print this help.", [&](const std::string& style) { help = parse_help_style(style); });
   flag("--version", "Print the version.", version);
+  // Even if another option is wrong, so that the report can say so.
+  const auto take_json_path = [&] {
+    const CLI::Option* json = reports_ ? app_->get_option("--json") : nullptr;
+    if (json && json->count() > 0)
+      reports_->json_path = json->results().back().empty() ? "-" : json->results().back();
+  };
   try {
     app_->parse(Words(words.rbegin(), words.rend()));
   } catch (const CLI::ParseError& error) {
+    take_json_path();
     fail_usage("{}; see --help", error.what());
+  } catch (const Error&) {
+    take_json_path();
+    throw;
   }
+  take_json_path();
   if (help) console.result(help_page(app_->get_description(), help_groups(*app_), *help));
   if (version) console.result("glowtool " GLOW_VERSION "\n");
   if (help || version) return false;
@@ -146,11 +154,6 @@ Words Parser::given() const {
 
 void settle_json_and_input(std::string& json, std::string& input) {
   if (input.empty() && !json.empty()) input = std::exchange(json, "-");
-}
-
-void check_report_path(const std::string& path) {
-  if (format_for(path))
-    fail_usage("{}: is an image's name, not one for a report; for standard output use -", path);
 }
 
 }  // namespace glow::app

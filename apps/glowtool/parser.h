@@ -42,7 +42,7 @@ class Parser {
   /// --threads, --quiet and --json, which most commands share. A bare --json is "-".
   void threads_option(int& target);
   void quiet_option(Console& console);
-  void json_option(std::string_view help, std::string& target);
+  void json_option(std::string_view help, Reports& reports);
 
   /// False if --help or --version has been answered.
   bool parse(const Words& words, Console& console);
@@ -52,13 +52,11 @@ class Parser {
 
  private:
   std::unique_ptr<CLI::App> app_;
+  Reports* reports_ = nullptr;
   std::string group_ = "Options";
 };
 
 /// For a command with one input, in which `--json FILE` alone can only mean "as JSON, of FILE".
 void settle_json_and_input(std::string& json, std::string& input);
-
-/// Refuses a report that would take an image's place, as `--json beauty.exr` would by a slip.
-void check_report_path(const std::string& path);
 
 }  // namespace glow::app

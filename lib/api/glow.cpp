@@ -5,14 +5,15 @@
 #include "job/frame.h"
 #include "job/glow_pass.h"
 #include "job/load_look.h"
+#include "look/builtin.h"
 
 namespace glow {
 namespace {
 
 class MemoryReader final : public Reader {
  public:
-  MemoryReader(const ImageView& image, const std::string& name) : Reader(name, exr_format()), image_(image) {
-    constexpr std::array<std::string_view, 4> layouts{"Y", "YA", "RGB", "RGBA"};
+  MemoryReader(const ImageView& image, const std::string& name)
+      : Reader(name, format_named("openexr")), image_(image) {
     if (!image.pixels) fail("{}: its pixels are null", name);
     if (image.channels < 1 || image.channels > 4)
       fail("{}: has {} channels, not 1 to 4", name, image.channels);
@@ -20,7 +21,7 @@ class MemoryReader final : public Reader {
     Part& part = parts_.emplace_back();
     part.data = part.display =
         checked_window(name, 0, 0, int64_t{image.width} - 1, int64_t{image.height} - 1);
-    for (const char letter : layouts.at(image.channels - 1)) part.channels.push_back({{letter}, type});
+    part.channels = usual_channels(image.channels, type);
 
     if (image_.channel_stride == 0) image_.channel_stride = size_of(type);
     if (image_.pixel_stride == 0) image_.pixel_stride = size_of(type) * image.channels;
@@ -59,14 +60,18 @@ FrameJob job_for(const Options& options) {
   std::vector<Setting> settings;
   settings.reserve(options.settings.size());
   for (const auto& [name, value] : options.settings) settings.push_back({&find_field(name), value, name});
-  return {.look = with_settings(load_look(options.look), settings), .device = parse_device(options.device)};
+  const Look look = with_settings(load_look(options.look), settings);
+  check_conflicts(settings, look);
+  return {.look = look, .device = parse_device(options.device)};
 }
 
 }  // namespace
 
 struct Glow::State {
-  explicit State(const Options& options) : job(job_for(options)), workshop(options.threads) {}
+  explicit State(const Options& options)
+      : look_name(options.look), job(job_for(options)), workshop(options.threads) {}
 
+  std::string look_name;
   FrameJob job;
   Workshop workshop;
 };
@@ -110,6 +115,10 @@ std::vector<std::string> Glow::apply_to_files(const std::string& beauty, const s
   job.mask = mask;
   job.outputs = {output};
   job.frame = frame;
+  FileGuard guard;
+  job.guard = &guard;
+  if (!find_builtin_look(state_->look_name)) guard.will_read(state_->look_name);
+  announce_files(job, guard);
   return run_frame(job, state_->workshop).warnings;
 }
 

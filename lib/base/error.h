@@ -12,8 +12,9 @@ namespace glow {
 /// The one error type. Its message is fit for a user: it names the file, the cause and what to do.
 class Error : public std::runtime_error {
  public:
-  /// `device` is a failure that another device might not have.
-  enum class Kind { failure, usage, device };
+  /// `device` is a failure that another device might not have, and `memory` one that a frame might not have
+  /// if it ran alone.
+  enum class Kind { failure, usage, device, memory };
 
   Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
   Kind kind() const { return kind_; }

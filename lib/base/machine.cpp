@@ -46,8 +46,39 @@ std::vector<double> read_numbers(std::initializer_list<fs::path> files) {
   return numbers;
 }
 
+uint64_t limit_on(int resource) {
+  rlimit limit{};
+  return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
+}
+
+uint64_t machine_memory() {
+  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  for (const fs::path& group : control_groups("memory")) {
+    for (const double limit : read_numbers({group / "memory.max", group / "memory.limit_in_bytes"})) {
+      bytes = std::min(bytes, limit);
+    }
+  }
+  return static_cast<uint64_t>(bytes);
+}
+
+/// `ulimit -v` and `ulimit -d` also count libraries and threads' stacks, which can be most of what they
+/// allow.
+uint64_t room_in_process() {
+  uint64_t room = RLIM_INFINITY;
+  for (const auto& [resource, column] : {std::pair{RLIMIT_AS, 0U}, {RLIMIT_DATA, 5U}}) {
+    const uint64_t limit = limit_on(resource);
+    if (limit == RLIM_INFINITY) continue;
+    const std::vector<double> pages = read_numbers({"/proc/self/statm"});
+    const auto used =
+        static_cast<uint64_t>(column < pages.size() ? pages[column] : 0) * sysconf(_SC_PAGESIZE);
+    room = std::min(room, limit - std::min(limit, used - std::min(used, mallinfo2().fordblks)));
+  }
+  return room;
+}
+
 struct Ledger {
-  const uint64_t limit = usable_memory();
+  const uint64_t machine = machine_memory();
+  uint64_t limit = 0;
   uint64_t claimed = 0;
   std::mutex mutex;
   std::condition_variable released;
@@ -72,24 +103,27 @@ int usable_cores() {
   return std::max(1, static_cast<int>(cores));
 }
 
-uint64_t usable_memory() {
-  double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0) bytes = std::min<double>(bytes, limit.rlim_cur);
-  }
-  for (const fs::path& group : control_groups("memory")) {
-    for (const double limit : read_numbers({group / "memory.max", group / "memory.limit_in_bytes"})) {
-      bytes = std::min(bytes, limit);
-    }
-  }
-  return static_cast<uint64_t>(bytes);
+int affordable_threads(int wanted) {
+  // A stack here, one in OpenImageIO's pool, and a band's working memory.
+  constexpr uint64_t bytes_a_thread = uint64_t{64} << 20;
+  const uint64_t limit = std::min(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA));
+  return static_cast<int>(std::clamp<uint64_t>(limit / bytes_a_thread, 1, wanted));
+}
+
+size_t affordable_tasks(size_t wanted, size_t files) {
+  constexpr uint64_t reserved = 16;
+  return std::min(wanted,
+                  std::max<size_t>((std::max(limit_on(RLIMIT_NOFILE), reserved) - reserved) / files, 1));
 }
 
 void require_memory(std::string_view file, uint64_t bytes) {
-  const uint64_t limit = ledger().limit;
-  if (bytes > limit) {
-    fail("{}: needs about {} MB of memory, and the limit here is {} MB", file, bytes >> 20, limit >> 20);
-  }
+  const std::scoped_lock lock(ledger().mutex);
+  // While others hold claims, part of what the process uses is theirs and will come back.
+  if (ledger().claimed == 0) ledger().limit = std::min(ledger().machine, room_in_process());
+  if (bytes <= ledger().limit) return;
+  throw Error(Error::Kind::memory,
+              fmt::format("{}: needs about {} MB of memory, and the limit here leaves {} MB", file,
+                          bytes >> 20, ledger().limit >> 20));
 }
 
 MemoryClaim::MemoryClaim(std::string_view file, uint64_t bytes) : bytes_(bytes) {
@@ -110,12 +144,8 @@ MemoryClaim::~MemoryClaim() {
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
-}
-
-uint64_t usable_descriptors() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return limit.rlim_cur;
+  // Each further arena reserves 64 MB of address space, used or not.
+  if (limit_on(RLIMIT_AS) != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
 }
 
 }  // namespace glow

@@ -8,13 +8,17 @@ namespace glow {
 /// The cores that this process may use, under its affinity mask and its container's quota.
 int usable_cores();
 
-/// The bytes that this process may use, under the machine's, its container's and its own limit.
-uint64_t usable_memory();
+/// As many of `wanted` threads as a limit on the process's own memory leaves room for.
+int affordable_threads(int wanted);
 
-/// Refuses, in the name of `file`, work that needs more than usable_memory().
+/// How many of `wanted` tasks that each open `files` can run at once, under the limit on open files.
+size_t affordable_tasks(size_t wanted, size_t files);
+
+/// Refuses, in the name of `file`, work that needs more than the machine's, the container's or the process's
+/// limit leaves.
 void require_memory(std::string_view file, uint64_t bytes);
 
-/// A share of usable_memory(), so that frames which fit one at a time wait for each other.
+/// A share of that memory, so that frames which fit one at a time wait for each other.
 class MemoryClaim {
  public:
   /// Refuses as require_memory() does.
@@ -30,8 +34,5 @@ class MemoryClaim {
 /// Tunes malloc for the whole process. Each band allocates what the last one freed, which then need not go
 /// back to the system in between.
 void keep_freed_memory();
-
-/// How many files this process may have open.
-uint64_t usable_descriptors();
 
 }  // namespace glow

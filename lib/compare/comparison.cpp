@@ -11,6 +11,7 @@
 #include "engine/mattes.h"
 #include "engine/samples.h"
 #include "io/cryptomatte.h"
+#include "io/files.h"
 #include "io/module.h"
 
 namespace glow {
@@ -18,7 +19,8 @@ namespace {
 
 struct Side {
   Side(const std::string& path, int threads)
-      : reader(open_image(path, threads)),
+      : watch(path),
+        reader(open_image(path, {threads})),
         layers(*reader),
         cryptomattes(find_cryptomattes(*reader, layers)) {}
 
@@ -31,6 +33,32 @@ struct Side {
     return reader->parts()[part].channels[channel].type == SampleType::uint32;
   }
 
+  /// At 0, 0 for the corner of `window`, because kernels count samples from there in 32 bits.
+  std::vector<Plane> read(size_t part, std::span<const size_t> channels, const Box& window,
+                          Range rows) const {
+    std::vector<Plane> planes = reader->read(part, channels, rows);
+    for (Plane& plane : planes)
+      plane = plane.cropped({window.x, rows}).moved(-window.x.begin, -window.y.begin);
+    return planes;
+  }
+
+  /// The picture as it is seen over black, in linear Rec. 709.
+  Colour seen(size_t part, std::vector<size_t> channels, const Box& window) const {
+    const Part& header = reader->parts()[part];
+    const auto alpha = std::ranges::find(header.channels, "A", &Channel::name);
+    if (header.unassociated_alpha && alpha != header.channels.end())
+      channels.push_back(alpha - header.channels.begin());
+    const auto planes = read(part, channels, window, window.y);
+    const ColourSpace& space = header.colour_space;
+    const Colour light =
+        transformed(Decoder(space.curve, planes[0].type())({planes[0], planes[1], planes[2]}),
+                    conversion_matrix(space.gamut(), rec709_primaries));
+    return each_plane(light, [&](const Plane& plane) {
+      return to_weight(planes.size() > 3 ? times_alpha(plane, planes[3]) : plane);
+    });
+  }
+
+  FileWatch watch;
   std::shared_ptr<const Reader> reader;
   Layers layers;
   std::vector<Cryptomatte> cryptomattes;
@@ -92,10 +120,21 @@ class Comparer {
                                : options_.allowed;
     if (is_broken_ || static_cast<double>(result_.differing_pixels) > allowed)
       std::ranges::move(lines, std::back_inserter(result_.failures));
+    if (result_.failures.empty()) compare_later_frames();
+    golden_.watch.check();
+    actual_.watch.check();
     return std::move(result_);
   }
 
  private:
+  /// They are not decoded, so only equal files are known to be the same.
+  void compare_later_frames() const {
+    if (!golden_.reader->parts()[0].has_more_frames) return;
+    const std::string& path = golden_.reader->path();
+    if (read_file(path, UINT32_MAX) != read_file(actual_.reader->path(), UINT32_MAX))
+      fail("{}: is an animation whose first frame is the same, and later frames cannot be compared", path);
+  }
+
   Tolerance tolerance_for(const PartMatch& match, size_t index) const {
     const int golden_bits = golden_.reader->parts()[match.golden].bits;
     const int actual_bits = actual_.reader->parts()[match.actual].bits;
@@ -125,23 +164,19 @@ class Comparer {
   Plane judge_by_flip(const PartMatch& match, std::vector<Tally>& tallies) {
     const auto positions = picture_in(match);
     if (!positions) return {};
-    const auto linear = [&](const Reader& reader, size_t part, const std::vector<size_t>& channels) {
-      const std::array wanted{channels[(*positions)[0]], channels[(*positions)[1]],
-                              channels[(*positions)[2]]};
-      const auto planes = reader.read(part, wanted, match.window.y);
-      const ColourSpace& space = reader.parts()[part].colour_space;
-      const Colour decoded =
-          each_plane({planes[0], planes[1], planes[2]}, Decoder(space.curve, planes[0].type()));
-      const Colour light = transformed(
-          decoded, conversion_matrix(space.primaries.value_or(rec709_primaries), rec709_primaries));
-      return each_plane(light, [&](const Plane& plane) { return to_weight(plane.cropped(match.window)); });
+    const auto seen = [&](const Side& side, size_t part, const std::vector<size_t>& channels) {
+      return side.seen(part,
+                       {channels[(*positions)[0]], channels[(*positions)[1]], channels[(*positions)[2]]},
+                       match.window);
     };
+    // Before the claim, so that the memory that it takes is known.
+    const FormatsModule& module = formats_module();
+    const Part& golden = golden_.reader->parts()[match.golden];
     constexpr uint64_t flip_bytes_a_pixel = 200;
     const MemoryClaim claim(golden_.reader->path(), flip_bytes_a_pixel * match.window.area());
-    const FlipError error =
-        formats_module().flip(linear(*golden_.reader, match.golden, match.golden_channels),
-                              linear(*actual_.reader, match.actual, match.actual_channels),
-                              golden_.reader->parts()[match.golden].bits == 0, pool_.size());
+    const FlipError error = module.flip(seen(golden_, match.golden, match.golden_channels),
+                                        seen(actual_, match.actual, match.actual_channels),
+                                        golden.bits == 0 || golden.colour_space.curve.is_hdr(), pool_.size());
     for (const size_t position : *positions) tallies[position].tolerance.absolute = 1e30;
     result_.flip = error.mean;
     if (error.mean <= *options_.flip) return {};
@@ -151,20 +186,22 @@ class Comparer {
   }
 
   Commit compare_band(const PartMatch& match, Range rows, std::vector<Tally>& tallies, const Plane& heat) {
-    const Box box{match.window.x, rows};
-    const auto golden = golden_.reader->read(match.golden, match.golden_channels, rows);
-    const auto actual = actual_.reader->read(match.actual, match.actual_channels, rows);
+    const Box box = Box{match.window.x, rows}.moved(-match.window.x.begin, -match.window.y.begin);
+    const auto golden = golden_.read(match.golden, match.golden_channels, match.window, rows);
+    const auto actual = actual_.read(match.actual, match.actual_channels, match.window, rows);
     Plane worst = heat.cropped(box);
     std::vector<Tally> found(tallies.size());
     for (size_t c = 0; c < found.size(); ++c) {
-      const Plane g = golden[c].cropped(box);
-      const Plane a = actual[c].cropped(box);
+      const Plane& g = golden[c];
+      const Plane& a = actual[c];
       if (has_same_bits(g, a)) continue;
       if (worst.empty()) worst = Plane::zeros(SampleType::float32, box);
-      const Difference& d = found[c].difference = difference(g, a, tallies[c].tolerance, worst);
+      Difference& d = found[c].difference = difference(g, a, tallies[c].tolerance, worst);
       if (d.failures == 0) continue;
       found[c].golden = sample_text(g, d.worst_x, d.worst_y, tallies[c].tolerance.exact);
       found[c].actual = sample_text(a, d.worst_x, d.worst_y, tallies[c].tolerance.exact);
+      d.worst_x += match.window.x.begin;
+      d.worst_y += match.window.y.begin;
     }
     return [this, &tallies, found = std::move(found), differing = count_nonzero(worst)] {
       result_.differing_pixels += differing;
@@ -185,9 +222,11 @@ class Comparer {
     tallies.reserve(match.golden_channels.size());
     for (size_t c = 0; c < match.golden_channels.size(); ++c) tallies.push_back({tolerance_for(match, c)});
     const Plane flip_map = options_.flip ? judge_by_flip(match, tallies) : Plane{};
-    if (!flip_map.empty()) result_.focus = {match.golden, match.actual, "", flip_map};
+    if (!flip_map.empty())
+      result_.focus = {match.golden, match.actual, "",
+                       flip_map.moved(match.window.x.begin, match.window.y.begin)};
 
-    const Plane heat = with_heat_ ? Plane::zeros(SampleType::float32, match.window) : Plane{};
+    const Plane heat = with_heat_ ? Plane::zeros(SampleType::float32, at_origin(match.window)) : Plane{};
     const auto bands =
         cut(match.window.y,
             round_up(16, std::max(part.block_rows, actual_.reader->parts()[match.actual].block_rows)));
@@ -209,7 +248,9 @@ class Comparer {
                                   difference.failures == 1 ? " differs" : "s differ", difference.worst_x,
                                   difference.worst_y, golden, actual));
       is_broken_ = is_broken_ || difference.broken > 0;
-      if (difference.worst_error > worst_error_) result_.focus = {match.golden, match.actual, name, heat};
+      if (difference.worst_error > worst_error_)
+        result_.focus = {match.golden, match.actual, name,
+                         heat.moved(match.window.x.begin, match.window.y.begin)};
       worst_error_ = std::max(worst_error_, difference.worst_error);
     }
   }

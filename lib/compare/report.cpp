@@ -32,23 +32,26 @@ struct Encoding {
   double gamma;
 };
 
+std::string picture_name(size_t number, std::string_view side) {
+  return fmt::format("pictures/{}-{}.png", number, side);
+}
+
 /// Writes `window` of the image that `rows` gives in bands, at the size of `size`.
 Json write_picture(const std::string& folder, const std::string& name, const Box& window, const Box& size,
                    Encoding encoding, const std::function<Colour(Range)>& rows) {
   OutputFile file(folder + "/" + name);
   WriteRequest request{
       format_for(name), {.data = size, .display = size, .colour_space = srgb_space()}, {"zip"}};
-  for (const char* channel : {"R", "G", "B"}) request.part.channels.push_back({channel, SampleType::uint8});
+  request.part.channels = usual_channels(3, SampleType::uint8);
   const auto writer = create_writer(request, file);
   const std::vector<Step> steps = resize(window, size);
   const double scale = 1 / encoding.top;
   for (const Range band : cut(size.y, 256)) {
     const Colour light = filtered(rows(rows_needed(steps, band)), window, steps, {size.x, band});
+    const Colour codes = encoded(transformed(light, {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}),
+                                 gamma_curve(encoding.gamma));
     const Commit write = writer->encode(each_plane(
-        transformed(light, {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}), [&](const Plane& plane) {
-          return to_type(encoded(plane, gamma_space(encoding.gamma).curve), SampleType::uint8,
-                         {.dither = true});
-        }));
+        codes, [](const Plane& plane) { return to_type(plane, SampleType::uint8, {.dither = true}); }));
     if (write) write();
   }
   writer->finish();
@@ -95,17 +98,21 @@ class Pictures {
     }
     if (window_.empty()) frame(header->data);
     const Decoder decode(header->colour_space.curve, planes[0].type());
-    const Encoding encoding = is_coded(planes[0].type()) ? Encoding{1, 2.2} : Encoding{16, 3};
-    json_[side] = write_picture(folder_, name(side), window_, size_, encoding, [&](Range rows) {
-      return each_plane({planes[0], planes[1], planes[2]},
-                        [&](const Plane& plane) { return decode(plane.cropped({window_.x, rows})); });
+    const Encoding encoding = is_coded(planes[0].type()) && !header->colour_space.curve.is_hdr()
+                                  ? Encoding{1, 2.2}
+                                  : Encoding{16, 3};
+    json_[side] = write_picture(folder_, name(side), at_origin(window_), size_, encoding, [&](Range rows) {
+      const Colour stored = each_plane({planes[0], planes[1], planes[2]}, [&](const Plane& plane) {
+        return in_window(plane).cropped({at_origin(window_).x, rows});
+      });
+      return transformed(decode(stored), conversion_matrix(header->colour_space.gamut(), rec709_primaries));
     });
   }
 
   void add_heat(const Plane& heat, double top) {
     if (heat.empty() || window_.empty()) return;
-    json_["heat"] = write_picture(folder_, name("heat"), window_, size_, {top > 1e-20 ? top : 1, 4},
-                                  [&](Range) { return grey(heat); });
+    json_["heat"] = write_picture(folder_, name("heat"), at_origin(window_), size_,
+                                  {top > 1e-20 ? top : 1, 4}, [&](Range) { return grey(in_window(heat)); });
   }
 
   const Json& json() const { return json_; }
@@ -118,7 +125,8 @@ class Pictures {
     size_ = {{0, std::max(1, window.width() / shrink)}, {0, std::max(1, window.height() / shrink)}};
     json_["window"] = {window.x.begin, window.y.begin, window.width(), window.height()};
   }
-  std::string name(const std::string& side) const { return fmt::format("pictures/{}-{}.png", number_, side); }
+  Plane in_window(const Plane& plane) const { return plane.moved(-window_.x.begin, -window_.y.begin); }
+  std::string name(std::string_view side) const { return picture_name(number_, side); }
 
   std::string folder_;
   size_t number_;
@@ -131,14 +139,19 @@ class Pictures {
 }  // namespace
 
 void write_report(const std::string& folder, std::span<const Pair> pairs, const CompareOptions& options,
-                  ThreadPool& pool) {
-  std::filesystem::create_directories(folder + "/pictures");
+                  FileGuard& guard, ThreadPool& pool) {
   std::vector<size_t> failures;
   for (size_t i = 0; i < pairs.size(); ++i) {
     if (pairs[i].verdict != Pair::Verdict::same) failures.push_back(i);
   }
+  guard.will_write(folder + "/index.html");
+  for (size_t n = 0; n < failures.size(); ++n) {
+    for (const char* side : {"golden", "actual", "heat"})
+      guard.will_write(folder + "/" + picture_name(n, side));
+  }
+  std::filesystem::create_directories(folder + "/pictures");
   std::vector<Json> pictures(failures.size());
-  pool.for_each(failures.size(), [&](size_t n) {
+  for_each_pair(failures.size(), pool, [&](size_t n) {
     const Pair& pair = pairs[failures[n]];
     const Focus focus =
         pair.comparison.focus ? *compare_files(pair.golden, pair.actual, options, pool, true).focus : Focus{};

@@ -1,6 +1,6 @@
 #include "compare/structure.h"
 
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -39,9 +39,21 @@ void compare_headers(const Part& golden, const Part& actual, const std::string& 
   check("display window", [](const Part& part) { return to_text(part.display); });
   check("pixel aspect", [](const Part& part) { return fmt::format("{:.3f}", part.pixel_aspect); });
   check("orientation", [](const Part& part) { return part.orientation; });
-  check("set of primaries", [](const Part& part) {
-    return fmt::format("{:.3f}", fmt::join(part.colour_space.primaries.value_or(rec709_primaries), " "));
+  check("count of frames", [](const Part& part) { return part.has_more_frames ? "several" : "one"; });
+  check("kind of alpha", [&](const Part& part) {
+    const auto has_alpha = [](const Part& side) {
+      return std::ranges::count(side.channels, "A", &Channel::name) > 0;
+    };
+    return has_alpha(golden) && has_alpha(actual) && part.unassociated_alpha ? "straight" : "premultiplied";
   });
+  // With no label on either side, the same values are taken to mean the same, whatever their type.
+  const bool is_unknown = golden.colour_space_assumed && actual.colour_space_assumed;
+  if (!is_unknown && !alike(golden.colour_space, actual.colour_space)) {
+    failures.push_back(fmt::format("{}the colour space differs: golden {}, actual {}", label,
+                                   golden.colour_space.name(), actual.colour_space.name()));
+  }
+  check("colour space",
+        [](const Part& part) { return part.foreign_label.empty() ? "a usual one" : part.foreign_label; });
 }
 
 }  // namespace

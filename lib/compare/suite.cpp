@@ -1,10 +1,12 @@
 #include "compare/suite.h"
 
+#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <set>
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "io/files.h"
 #include "io/format.h"
 #include "io/frames.h"
@@ -20,14 +22,21 @@ bool is_there(const std::string& path) {
   return fs::exists(path, error);
 }
 
-/// Hidden files and folders are passed over: macOS leaves a "._a.exr" beside each "a.exr".
-void list_images(const fs::path& folder, std::set<std::string>& names) {
-  for (fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
-       entry != fs::end(entry); ++entry) {
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (format_for(entry->path().string()) && !entry->is_directory()) {
-      names.insert(entry->path().lexically_relative(folder));
+/// Hidden files and folders are passed over: macOS leaves a "._a.exr" beside each "a.exr". A folder is walked
+/// once however many links lead to it, under its own name if that is in the tree.
+void list_images(const fs::path& root, std::set<std::string>& names) {
+  std::set<std::string> walked;
+  std::set<std::pair<bool, fs::path>> waiting{{false, root}};
+  while (!waiting.empty()) {
+    const auto [is_linked, folder] = waiting.extract(waiting.begin()).value();
+    if (!walked.insert(file_identity(folder)).second) continue;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      if (entry.path().filename().string().starts_with('.')) continue;
+      if (std::error_code error; entry.is_directory(error)) {
+        waiting.emplace(is_linked || entry.is_symlink(), entry.path());
+      } else if (format_for(entry.path().string())) {
+        names.insert(entry.path().lexically_relative(root));
+      }
     }
   }
 }
@@ -94,6 +103,14 @@ std::vector<Pair> find_pairs(const std::string& golden, const std::string& actua
   }
   if (pairs.empty()) fail("there are no images in {} or {}, so nothing was compared", golden, actual);
   return pairs;
+}
+
+void for_each_pair(size_t count, ThreadPool& pool, const std::function<void(size_t)>& task) {
+  constexpr size_t files_a_pair = 4;
+  std::atomic<size_t> next = 0;
+  pool.for_each(affordable_tasks(std::min<size_t>(count, pool.size()), files_a_pair), [&](size_t) {
+    for (size_t index = next++; index < count; index = next++) task(index);
+  });
 }
 
 void judge(Pair& pair, const CompareOptions& options, ThreadPool& pool) {

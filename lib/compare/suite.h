@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ struct Pair {
 /// Throws where there is nothing to compare. With `golden_may_be_absent` that side need not exist yet.
 std::vector<Pair> find_pairs(const std::string& golden, const std::string& actual,
                              const std::vector<int>& frames, bool golden_may_be_absent);
+
+/// As ThreadPool::for_each(), but with no more pairs open at once than the limit on open files allows.
+void for_each_pair(size_t count, ThreadPool& pool, const std::function<void(size_t)>& task);
 
 void judge(Pair& pair, const CompareOptions& options, ThreadPool& pool);
 

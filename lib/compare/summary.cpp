@@ -21,10 +21,11 @@ Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
 }
 
-/// XML has no way to write control characters, or bytes that are not UTF-8.
+/// XML has no way to write control characters, U+FFFE, U+FFFF, or bytes that are not UTF-8.
 std::string xml_text(const std::string& text) {
-  const std::string valid =
-      Json::parse(Json(one_line(text)).dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::string valid = to_utf8(one_line(text));
+  replace_all(valid, "\ufffe", "\\ufffe");
+  replace_all(valid, "\uffff", "\\uffff");
   std::string escaped;
   for (const char letter : valid) {
     escaped += std::string_view("<>&\"'").find(letter) == std::string_view::npos

@@ -75,7 +75,7 @@ uint64_t Engine::memory_needed(const Plan& plan) {
   return bytes;
 }
 
-int Engine::band_rows() const { return state_->resident->device().is_cpu() ? strip_rows : 4 * strip_rows; }
+int Engine::band_rows(const Device& device) { return device.is_cpu() ? strip_rows : 4 * strip_rows; }
 
 Commit Engine::gather(const SourceBand& band) const {
   Resident& resident = *state_->resident;
@@ -141,10 +141,12 @@ Surface Engine::blend(const Colour& beauty, const SourceBand& band, Blend mode) 
     if (mode == Blend::alpha_add) state_->alpha->glow(extra = Surface(strip, 1, device), false);
     const auto base = resident.colour(beauty, strip);
     const auto veil = veiled ? resident.colour(band.veil, strip) : std::array{unread, unread, unread};
+    const Surface unprotected =
+        veiled && mode == Blend::conserve ? resident.colour(grey(band.unprotected), strip)[0] : veil[0];
     device.run(result.type() == SampleType::half ? on_any::composite_half : on_any::composite_float,
                base[0].bits(), base[1].bits(), base[2].bits(), glow.exact(), first, weights, extra.exact(),
                plan_.drain[0], plan_.drain[1], plan_.drain[2], veil[0].floats(), veil[1].floats(),
-               veil[2].floats(), veiled, mode == Blend::screen, mode == Blend::conserve,
+               veil[2].floats(), unprotected.floats(), veiled, mode == Blend::screen, mode == Blend::conserve,
                mode == Blend::alpha_add, result.rows(rows).all_bits());
   }
   return result;

@@ -35,6 +35,8 @@ struct SourceBand {
   Plane alpha;
   /// Finite floats over the whole rows that multiply the glow, or empty.
   Colour veil;
+  /// Beside a veil: the share of each pixel that `conserve` may take light from.
+  Plane unprotected;
 };
 
 class Resident;
@@ -54,7 +56,7 @@ class Engine {
 
   static uint64_t memory_needed(const Plan& plan);
   /// Bands are best a multiple of this high.
-  int band_rows() const;
+  static int band_rows(const Device& device);
 
   /// Reduces a band at once. What it returns must be run in band order.
   Commit gather(const SourceBand& band) const;

@@ -20,17 +20,34 @@ Plane made_by(SampleType type, const Plane& like, const Kernel& kernel) {
   return result;
 }
 
-Plane transferred(const Plane& plane, const Curve& curve, bool decode) {
-  if (curve.kind == Curve::Kind::linear) return plane;
+Plane transferred(const Plane& plane, const Curve& curve, size_t channel, bool decode) {
+  using enum Curve::Kind;
+  if (curve.kind == linear) return is_coded(plane.type()) ? to_float(plane) : plane;
   return made_by(SampleType::float32, plane, [&](const Plane& result) {
-    run(glow_transfer, bits(to_float(plane)), decode, curve.kind == Curve::Kind::cineon, curve.gamma,
-        curve.offset, curve.toe, curve.slope, bits(result));
+    if (curve.kind == table) {
+      const std::vector<float>& samples = curve.samples->at(channel);
+      run(glow_tabulated, bits(to_float(plane)), decode,
+          Buffer<const float, 1>(samples.data(), static_cast<int>(samples.size())), bits(result));
+      return;
+    }
+    run(glow_transfer, bits(to_float(plane)), decode, curve.kind == cineon, curve.kind == pq,
+        curve.kind == hlg, curve.gamma, curve.offset, curve.toe, curve.slope, curve.low, curve.high,
+        bits(result));
   });
 }
 
-Plane associated(const Plane& plane, const Plane& alpha, bool undo) {
+/// Of each channel, but only once for a grey picture under one curve.
+template <class Function>
+Colour by_channel(const Colour& colour, const Curve& curve, const Function& function) {
+  if (colour[0].samples() == colour[2].samples() && curve.kind != Curve::Kind::table)
+    return grey(function(1));
+  return {function(0), function(1), function(2)};
+}
+
+Plane associated(const Plane& plane, const Plane& alpha, bool undo, float ceiling) {
   return made_by(SampleType::float32, plane, [&](const Plane& result) {
-    run(glow_associate, bits(to_float(plane)), bits(to_float(alpha).framed(plane.box())), undo, bits(result));
+    run(glow_associate, bits(to_float(plane)), bits(to_float(alpha).framed(plane.box())), undo, ceiling,
+        bits(result));
   });
 }
 
@@ -78,20 +95,25 @@ Decoder::Decoder(const Curve& curve, SampleType type) : curve_(curve) {
   if (!is_coded(type) || curve.kind == Curve::Kind::linear) return;
   const Plane ramp(SampleType::float32, {{0, static_cast<int>(top_code(type)) + 1}, {0, 1}});
   for (int code = 0; float& value : ramp.row<float>(0)) value = static_cast<float>(code++) / top_code(type);
-  table_ = transferred(ramp, curve, true);
+  tables_ = by_channel(grey(ramp), curve, [&](size_t c) { return transferred(ramp, curve, c, true); });
   // White must be exactly 1, which the kernel's exp and log miss by a rounding error.
-  if (curve.kind == Curve::Kind::power) table_.row<float>(0).back() = 1;
+  if (curve.kind == Curve::Kind::power && curve.is_full_range()) tables_[0].row<float>(0).back() = 1;
 }
 
-Plane Decoder::operator()(const Plane& stored) const {
-  if (table_.empty()) return transferred(is_coded(stored.type()) ? to_float(stored) : stored, curve_, true);
-  return made_by(SampleType::float32, stored, [&](const Plane& result) {
-    run(stored.type() == SampleType::uint8 ? glow_look_up_uint8 : glow_look_up_uint16, bits(stored),
-        floats(table_).sliced(1), floats(result));
+Colour Decoder::operator()(const Colour& stored) const {
+  return by_channel(stored, curve_, [&](size_t c) {
+    const Plane& plane = stored[c];
+    if (tables_[c].empty() || !is_coded(plane.type())) return transferred(plane, curve_, c, true);
+    return made_by(SampleType::float32, plane, [&](const Plane& result) {
+      run(plane.type() == SampleType::uint8 ? glow_look_up_uint8 : glow_look_up_uint16, bits(plane),
+          floats(tables_[c]).sliced(1), floats(result));
+    });
   });
 }
 
-Plane encoded(const Plane& linear, const Curve& curve) { return transferred(linear, curve, false); }
+Colour encoded(const Colour& linear, const Curve& curve) {
+  return by_channel(linear, curve, [&](size_t c) { return transferred(linear[c], curve, c, false); });
+}
 
 Colour transformed(const Colour& colour, const Matrix& matrix) {
   if (matrix == identity_matrix || colour[0].empty()) return colour;
@@ -99,24 +121,31 @@ Colour transformed(const Colour& colour, const Matrix& matrix) {
   return mixed({surface(0), surface(1), surface(2)}, matrix).colour();
 }
 
-Plane times_alpha(const Plane& plane, const Plane& alpha) { return associated(plane, alpha, false); }
-Plane over_alpha(const Plane& plane, const Plane& alpha) { return associated(plane, alpha, true); }
+Plane times_alpha(const Plane& plane, const Plane& alpha) { return associated(plane, alpha, false, 0); }
+Plane over_alpha(const Plane& plane, const Plane& alpha, float ceiling) {
+  return associated(plane, alpha, true, ceiling);
+}
 
-std::array<Plane, 4> uncover(const Uncovering& planes, Quantisation quantisation) {
+std::array<Plane, 4> cover(const Covering& planes, Quantisation quantisation) {
   const Colour before = to_float(planes.before);
   const Colour after = to_float(planes.after);
-  const Colour picture = to_float(planes.picture);
   const Colour straight = to_float(planes.straight);
   const Surface result(planes.alpha.box(), 4);
-  run(glow_uncover, bits(before[0]), bits(before[1]), bits(before[2]), bits(after[0]), bits(after[1]),
-      bits(after[2]), bits(picture[0]), bits(picture[1]), bits(picture[2]), bits(straight[0]),
-      bits(straight[1]), bits(straight[2]), bits(to_float(planes.alpha)), levels_of(quantisation.bits),
-      quantisation.dither, planes.may_exceed_alpha, result.exact());
+  run(glow_cover, bits(before[0]), bits(before[1]), bits(before[2]), bits(after[0]), bits(after[1]),
+      bits(after[2]), bits(straight[0]), bits(straight[1]), bits(straight[2]), bits(to_float(planes.alpha)),
+      levels_of(quantisation.bits), quantisation.dither, planes.is_premultiplied, result.exact());
   return {result.plane(0), result.plane(1), result.plane(2), result.plane(3)};
 }
 
-Colour emitted(const Emitter& emitter) {
-  const Surface light = source_strip({&emitter, 1}, {}, emitter.colour[0].box(), Resident());
+Uncovered uncover(const Plane& codes, const Plane& alpha, const Plane& opaque_white) {
+  Uncovered result{Plane(SampleType::float32, codes.box()), Plane(SampleType::float32, codes.box())};
+  run(glow_uncover, floats(to_float(codes)), floats(to_float(alpha)), floats(opaque_white),
+      floats(result.value), floats(result.share));
+  return result;
+}
+
+Colour emitted(std::span<const Emitter> emitters, const Box& window) {
+  const Surface light = source_strip(emitters, {}, window, Resident());
   return light.empty() ? Colour{} : light.colour();
 }
 

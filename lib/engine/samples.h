@@ -26,41 +26,49 @@ struct Quantisation {
 /// A finite value stays finite in half. Code values clip.
 Plane to_type(const Plane& plane, SampleType type, Quantisation quantisation = {});
 
-/// Stored values to linear floats.
+/// Stored values to linear floats. Half stays half where there is nothing to do.
 class Decoder {
  public:
+  /// Quickest for planes of `type`.
   Decoder(const Curve& curve, SampleType type);
-  Plane operator()(const Plane& stored) const;
+  Colour operator()(const Colour& stored) const;
 
  private:
   Curve curve_;
   /// For code values.
-  Plane table_;
+  Colour tables_;
 };
 
-Plane encoded(const Plane& linear, const Curve& curve);
+Colour encoded(const Colour& linear, const Curve& curve);
 Colour transformed(const Colour& colour, const Matrix& matrix);
 Plane times_alpha(const Plane& plane, const Plane& alpha);
-Plane over_alpha(const Plane& plane, const Plane& alpha);
+Plane over_alpha(const Plane& plane, const Plane& alpha, float ceiling = 1e30F);
 
-/// A picture with glow, on its way into a format that stores colour unassociated.
-struct Uncovering {
-  /// Linear and premultiplied, without and with the glow.
+/// A picture with glow, on its way into a file whose alpha is applied to its stored values.
+struct Covering {
+  /// Encoded as the file is: the premultiplied picture without and with the glow, and the straight colour.
   Colour before;
   Colour after;
-  /// As the file encodes them: `after`, and `before` without its alpha.
-  Colour picture;
   Colour straight;
   Plane alpha;
-  /// Colour above alpha is light without coverage, as an EXR may hold.
-  bool may_exceed_alpha = false;
+  /// Otherwise the file stores straight colour, and its alpha rises to show a halo over nothing.
+  bool is_premultiplied = false;
 };
 
-/// Float red, green, blue and alpha in which a halo over nothing survives in ordinary viewers.
-std::array<Plane, 4> uncover(const Uncovering& planes, Quantisation quantisation);
+/// Float red, green, blue and alpha, which are exactly code values if `quantisation` has bits.
+std::array<Plane, 4> cover(const Covering& planes, Quantisation quantisation);
 
-/// One term's light on its own, as floats.
-Colour emitted(const Emitter& emitter);
+/// The light in a channel of codes that were multiplied by alpha is `share` times what `value` decodes to.
+struct Uncovered {
+  Plane value;
+  Plane share;
+};
+
+/// `opaque_white` is the encoding of white's light times `alpha`.
+Uncovered uncover(const Plane& codes, const Plane& alpha, const Plane& opaque_white);
+
+/// The sum of these terms' light over `window`, as floats. May be empty where that is black.
+Colour emitted(std::span<const Emitter> emitters, const Box& window);
 
 /// `window` of what `steps` make of `colour` framed to `from`. A negative, NaN or infinite sample counts as
 /// 0.

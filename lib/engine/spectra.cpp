@@ -7,6 +7,8 @@
 
 #include "engine/fourier.h"
 #include "engine/point_spread.h"
+#include "engine/steps.h"
+#include "engine/tiers.h"
 #include "kernels.h"
 
 namespace glow {
@@ -53,21 +55,34 @@ size_t Spectra::computed() const { return state_->computed; }
 uint64_t Spectra::memory_needed(const Convolution& convolution, const Box& output) {
   const PointSpread& spread = convolution.spread;
   return FourierGrid(output, spread.box, cpu_device()).bytes() * (spread.is_grey ? 2 : 4) +
-         2 * Surface::bytes_for(spread.box, 3);
+         2 * Surface::bytes_for(spread.box, 3) + Surface::bytes_for(output, 2);
 }
 
 void Spectra::convolve(const Convolution& convolution, const Surface& input, const Surface& output,
                        ThreadPool& pool) {
   const FourierGrid grid(output.box(), convolution.spread.box, input.device());
   const auto spectra = state_->get(convolution.spread, grid, input.device(), pool);
+  const Device& device = input.device();
+  const Tiers tiers(input, convolution.spread.box);
+  const auto quieten = [&](const Surface& light) {
+    device.run(on_any::quieten, light.floats(), light.floats());
+  };
+  const auto convolve_tier = [&](int c, int tier, const Surface& result) {
+    glow::convolve(tiers.tier(c, tier), convolution.edge, spectra.at(c), convolution.gain, grid, result,
+                   pool);
+  };
+  for (int c = 0; c < input.channels(); ++c) convolve_tier(c, 0, output.channel(c));
+  pool.for_each(input.channels(), [&](size_t c) { quieten(output.channel(static_cast<int>(c))); });
+
+  Resident resident(device);
   for (int c = 0; c < input.channels(); ++c) {
-    glow::convolve(input.channel(c), convolution.edge, spectra.at(c), convolution.gain, grid,
-                   output.channel(c), pool);
+    for (int tier = 1; tier < tiers.count(c); ++tier) {
+      const Surface dimmer = Surface::blank(output.box(), 1, device);
+      convolve_tier(c, tier, dimmer);
+      quieten(dimmer);
+      pull({}, dimmer, output.channel(c), true, resident);
+    }
   }
-  pool.for_each(input.channels(), [&](size_t c) {
-    const Surface light = output.channel(static_cast<int>(c));
-    input.device().run(on_any::quieten, light.floats(), light.floats());
-  });
 }
 
 }  // namespace glow

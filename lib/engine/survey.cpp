@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <tuple>
 
 #include "engine/runtime.h"
+#include "engine/samples.h"
 #include "kernels.h"
 
 namespace glow {
@@ -53,6 +55,29 @@ Extremes extremes_of(const Colour& colour) {
       bits(colour[1]), bits(colour[2]), scalar(found.colourfulness), scalar(found.highest),
       scalar(found.furthest_from_one));
   return found;
+}
+
+bool is_opaque(const Plane& alpha, float tolerance) {
+  return extremes_of(grey(alpha.type() == SampleType::half ? alpha : to_float(alpha))).furthest_from_one <=
+         tolerance;
+}
+
+AlphaCounts& AlphaCounts::operator+=(const AlphaCounts& other) {
+  return *this = {clear + other.clear, coloured + other.coloured, detailed + other.detailed,
+                  outside + other.outside};
+}
+
+AlphaCounts count_alpha(const Colour& colour, const Plane& alpha) {
+  // Above what dither, a denoiser or a lossy codec leaves in an empty pixel.
+  const float black = is_coded(colour[0].type()) ? 1.5F / 255 : 1e-3F;
+  const Colour values = to_float(colour);
+  const Plane columns(SampleType::uint32, {alpha.box().x, {0, 4}});
+  run(glow_census, bits(values[0]), bits(values[1]), bits(values[2]), bits(to_float(alpha)), black,
+      bits(columns));
+  const auto sum = [&](int row) {
+    return std::reduce(columns.row<uint32_t>(row).begin(), columns.row<uint32_t>(row).end(), int64_t{0});
+  };
+  return {sum(0), sum(1), sum(2), sum(3)};
 }
 
 NonFinite& NonFinite::operator+=(const NonFinite& other) {

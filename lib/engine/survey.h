@@ -22,6 +22,25 @@ struct Extremes {
 
 Extremes extremes_of(const Colour& colour);
 
+/// Whether an alpha of any type is within `tolerance` of 1 everywhere.
+bool is_opaque(const Plane& alpha, float tolerance);
+
+/// Counts of pixels.
+struct AlphaCounts {
+  /// Those with an alpha of 0; those of them that hold colour; and those of them that are unlike their left
+  /// neighbour.
+  int64_t clear = 0;
+  int64_t coloured = 0;
+  int64_t detailed = 0;
+  /// Those whose alpha is further outside 0 … 1 than a filter's ringing takes it.
+  int64_t outside = 0;
+
+  AlphaCounts& operator+=(const AlphaCounts& other);
+};
+
+/// Of planes of any type, over one window.
+AlphaCounts count_alpha(const Colour& colour, const Plane& alpha);
+
 /// A count of NaN and infinite samples, and the first one's pixel in reading order.
 struct NonFinite {
   int64_t count = 0;

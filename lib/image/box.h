@@ -39,6 +39,8 @@ inline Range hull(Range a, Range b) { return {std::min(a.begin, b.begin), std::m
 inline Box overlap(const Box& a, const Box& b) { return {overlap(a.x, b.x), overlap(a.y, b.y)}; }
 inline Box hull(const Box& a, const Box& b) { return {hull(a.x, b.x), hull(a.y, b.y)}; }
 
+inline Box at_origin(const Box& box) { return box.moved(-box.x.begin, -box.y.begin); }
+
 constexpr int round_up(int value, int multiple) { return (value + multiple - 1) / multiple * multiple; }
 
 /// `whole` in consecutive pieces of `step`; the last may be shorter.

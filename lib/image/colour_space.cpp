@@ -1,9 +1,10 @@
 #include "image/colour_space.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "base/text.h"
@@ -11,107 +12,154 @@
 namespace glow {
 namespace {
 
-constexpr Primaries ap1{0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F};
-constexpr Curve srgb_curve{Curve::Kind::power, 2.4, 0.055, 0.0031308, 12.92};
-constexpr Curve rec709_curve{Curve::Kind::power, 1 / 0.45, 0.0992968268, 0.0180539685, 4.5};
+/// A well-known gamut or curve, with its piece of a Color Interop ID and its H.273 code where it has them.
+struct Gamut {
+  std::string_view name;
+  std::string_view id;
+  int code;
+  Primaries primaries;
+};
 
-Matrix operator*(const Matrix& a, const Matrix& b) {
-  Matrix product{};
-  for (size_t row = 0; row < 3; ++row) {
-    for (size_t column = 0; column < 3; ++column) {
-      for (size_t k = 0; k < 3; ++k) product[row][column] += a[row][k] * b[k][column];
-    }
-  }
-  return product;
+struct Transfer {
+  std::string_view id;
+  int code;
+  Curve curve;
+};
+
+constexpr auto gamuts = std::to_array<Gamut>({
+    {"Rec. 709", "rec709", 1, rec709_primaries},
+    {"Display P3", "p3d65", 12, {0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.3127F, 0.329F}},
+    {"Rec. 2020", "rec2020", 9, {0.708F, 0.292F, 0.17F, 0.797F, 0.131F, 0.046F, 0.3127F, 0.329F}},
+    {"ACEScg", "ap1", -1, {0.713F, 0.293F, 0.165F, 0.83F, 0.128F, 0.044F, 0.32168F, 0.33767F}},
+    {"ACES2065-1", "ap0", -1, aces_primaries},
+    {"Adobe RGB", "adobergb", -1, {0.64F, 0.33F, 0.21F, 0.71F, 0.15F, 0.06F, 0.3127F, 0.329F}},
+    {"ProPhoto", "", -1, prophoto_primaries},
+    {"DCI-P3", "", 11, {0.68F, 0.32F, 0.265F, 0.69F, 0.15F, 0.06F, 0.314F, 0.351F}},
+    {"Rec. 601 (625 lines)", "", 5, {0.64F, 0.33F, 0.29F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F}},
+    {"Rec. 601 (525 lines)", "", 6, {0.63F, 0.34F, 0.31F, 0.595F, 0.155F, 0.07F, 0.3127F, 0.329F}},
+});
+
+std::span<const Transfer> transfers() {
+  static const std::vector<Transfer> all{
+      {"lin", 8, {}},
+      {"srgb", 13, srgb_curve()},
+      {"pq", 16, {Curve::Kind::pq}},
+      {"hlg", 18, {Curve::Kind::hlg}},
+      {"g18", -1, gamma_curve(1.8)},
+      {"g22", 4, gamma_curve(2.2)},
+      {"g24", -1, gamma_curve(2.4)},
+      {"g26", -1, gamma_curve(2.6)},
+      {"", 5, gamma_curve(2.8)},
+      // Rec. 601 and Rec. 2020 have codes of their own for the curve of Rec. 709.
+      {"", 1, rec709_curve()},
+      {"", 6, rec709_curve()},
+      {"", 14, rec709_curve()},
+      {"", 15, rec709_curve()}};
+  return all;
 }
 
-Rgb operator*(const Matrix& m, const Rgb& v) {
-  const auto dot = [&](const Rgb& row) { return row[0] * v[0] + row[1] * v[1] + row[2] * v[2]; };
-  return {dot(m[0]), dot(m[1]), dot(m[2])};
+template <class Table, class Predicate>
+const typename Table::value_type* row_where(const Table& table, const Predicate& predicate) {
+  const auto found = std::ranges::find_if(table, predicate);
+  return found == table.end() ? nullptr : &*found;
 }
 
-Matrix diagonal(const Rgb& v) { return {{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}}}; }
-
-Matrix inverse(const Matrix& m) {
-  const auto cofactor = [&](size_t row, size_t column) {
-    const auto at = [&](size_t down, size_t along) { return m[(row + down) % 3][(column + along) % 3]; };
-    return at(1, 1) * at(2, 2) - at(1, 2) * at(2, 1);
-  };
-  const double determinant = m[0][0] * cofactor(0, 0) + m[0][1] * cofactor(0, 1) + m[0][2] * cofactor(0, 2);
-  Matrix result{};
-  for (size_t i = 0; i < 3; ++i) {
-    for (size_t j = 0; j < 3; ++j) result[j][i] = cofactor(i, j) / determinant;
-  }
-  return result;
+const Gamut* gamut_like(const Primaries& primaries) {
+  return row_where(gamuts, [&](const Gamut& row) { return alike(row.primaries, primaries); });
 }
 
-Rgb white_xyz(const Primaries& p) { return {double{p[6]} / p[7], 1, (1.0 - p[6] - p[7]) / p[7]}; }
-
-Matrix to_xyz(const Primaries& p) {
-  const Matrix corners{
-      {{p[0], p[2], p[4]}, {p[1], p[3], p[5]}, {1.0 - p[0] - p[1], 1.0 - p[2] - p[3], 1.0 - p[4] - p[5]}}};
-  return corners * diagonal(inverse(corners) * white_xyz(p));
+const Transfer* transfer_of(const ColourSpace& space) {
+  Curve full = space.curve;
+  full.low = 0;
+  return row_where(transfers(),
+                   [&](const Transfer& row) { return !space.needs_ocio() && alike(row.curve, full); });
 }
 
-/// The gamma in names such as "gamma2.2", "Gamma 2.2" and OpenImageIO's "g22_rec709_scene".
-std::optional<double> gamma_in(std::string_view name) {
-  if (name.starts_with("gamma")) return to_number(name.substr(5));
-  const size_t digits_end = name.find("_rec709");
-  if (!name.starts_with('g') || digits_end == std::string_view::npos) return std::nullopt;
-  const auto tenths = to_number(name.substr(1, digits_end - 1));
-  return tenths ? std::optional(*tenths / 10) : std::nullopt;
+/// CURVE_GAMUT, with or without "_scene" or "_display".
+std::optional<ColourSpace> space_with_id(std::string_view id) {
+  const auto pieces = split(id, '_');
+  if (pieces.size() < 2 || pieces.size() > 3 || pieces[0].empty() || pieces[1].empty()) return std::nullopt;
+  if (pieces.size() == 3 && pieces[2] != "scene" && pieces[2] != "display") return std::nullopt;
+  const Transfer* transfer = row_where(transfers(), [&](const Transfer& row) { return row.id == pieces[0]; });
+  const Gamut* gamut = row_where(gamuts, [&](const Gamut& row) { return row.id == pieces[1]; });
+  if (!transfer || !gamut) return std::nullopt;
+  return ColourSpace{transfer->curve, gamut->primaries};
 }
 
 }  // namespace
 
-ColourSpace ColourSpace::linear() const { return is_linear() ? *this : ColourSpace{.primaries = primaries}; }
+std::string ColourSpace::name() const {
+  if (needs_ocio()) return ocio_name;
+  std::string text = name_of(curve);
+  if (!alike(gamut(), rec709_primaries)) {
+    const Gamut* known = gamut_like(gamut());
+    text += known ? fmt::format(" in {}", known->name)
+                  : fmt::format(" in the primaries {:.4g}", fmt::join(gamut(), " "));
+  }
+  return exposure == 1 ? text : fmt::format("{}, exposed by {:g}", text, exposure);
+}
 
-ColourSpace srgb_space() { return {"sRGB", srgb_curve}; }
+ColourSpace srgb_space() { return {srgb_curve(), rec709_primaries}; }
 
-ColourSpace gamma_space(double gamma) {
-  if (gamma == 1) return {};
-  return {fmt::format("gamma{}", gamma), {Curve::Kind::power, gamma}};
+bool alike(const ColourSpace& a, const ColourSpace& b) {
+  return a.ocio_name == b.ocio_name && alike(a.curve, b.curve) && alike(a.gamut(), b.gamut()) &&
+         std::abs(a.exposure / b.exposure - 1) < 1e-3;
+}
+
+Primaries standardised(const Primaries& primaries) {
+  const Gamut* known = gamut_like(primaries);
+  return known ? known->primaries : primaries;
 }
 
 std::optional<ColourSpace> known_colour_space(std::string_view name) {
-  const std::vector<std::pair<ColourSpace, std::string_view>> spellings{
-      {{}, "linear,raw,lin_rec709,lin_rec709_scene,lin_srgb,linear rec.709 (srgb)"},
-      {srgb_space(), "srgb,srgb_rec709_scene,srgb_texture,srgb_tx,srgb - texture"},
-      {{"Rec709", rec709_curve}, "rec709"},
-      {{"Cineon", {Curve::Kind::cineon}}, "cineon,kodaklog,log"},
-      {{"ACEScg", {}, ap1}, "acescg,lin_ap1,lin_ap1_scene"},
-      {{"ACES2065-1", {}, aces_primaries}, "aces2065-1,lin_ap0,lin_ap0_scene"}};
+  constexpr auto aliases = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"lin_rec709", "lin_srgb,linear rec.709 (srgb)"},
+       {"srgb_rec709", "srgb,srgb_texture,srgb_tx,srgb - texture"},
+       {"lin_ap1", "acescg"},
+       {"lin_ap0", "aces2065-1"}});
   const std::string wanted = lower(name);
-  for (const auto& [space, names] : spellings) {
-    if (std::ranges::count(split(names, ','), wanted) > 0) return space;
+  const auto is_one_of = [&](std::string_view names) {
+    return std::ranges::count(split(names, ','), wanted) > 0;
+  };
+  for (const auto& [id, names] : aliases) {
+    if (is_one_of(names)) return space_with_id(id);
   }
-  if (const auto gamma = gamma_in(wanted); gamma && *gamma >= 0.1 && *gamma <= 10) return gamma_space(*gamma);
-  return std::nullopt;
+  // These name a curve alone, and leave the primaries to the file.
+  if (is_one_of("linear,raw")) return ColourSpace{};
+  if (is_one_of("rec709")) return ColourSpace{rec709_curve()};
+  if (is_one_of("cineon,kodaklog,log")) return ColourSpace{{Curve::Kind::cineon}};
+  const double gamma = wanted.starts_with("gamma") ? to_number(wanted.substr(5)).value_or(0) : 0;
+  if (gamma >= 0.1 && gamma <= 10) return ColourSpace{gamma_curve(gamma)};
+  return space_with_id(wanted);
 }
 
-bool is_usable(const Primaries& primaries) {
-  return std::ranges::all_of(conversion_matrix(primaries, rec709_primaries), [](const Rgb& row) {
-    return std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2]) < 100;
-  });
+std::optional<std::string> interop_id(const ColourSpace& space) {
+  const Transfer* transfer = transfer_of(space);
+  const Gamut* gamut = gamut_like(space.gamut());
+  if (!transfer || !gamut || transfer->id.empty() || gamut->id.empty() || !space.curve.is_full_range())
+    return std::nullopt;
+  return fmt::format("{}_{}_{}", transfer->id, gamut->id, space.curve.is_hdr() ? "display" : "scene");
 }
 
-Primaries primaries_behind(const Matrix& matrix, const Primaries& to) {
-  Primaries primaries{};
-  for (size_t i = 0; i < 4; ++i) {
-    const auto [x, y, z] = to_xyz(to) * matrix * (i < 3 ? identity_matrix[i] : Rgb{1, 1, 1});
-    primaries[2 * i] = static_cast<float>(x / (x + y + z));
-    primaries[2 * i + 1] = static_cast<float>(y / (x + y + z));
-  }
-  return primaries;
+std::optional<ColourSpace> space_of(const Cicp& codes, int bits) {
+  const Transfer* transfer =
+      row_where(transfers(), [&](const Transfer& row) { return row.code == codes.transfer; });
+  const Gamut* gamut = row_where(gamuts, [&](const Gamut& row) { return row.code == codes.primaries; });
+  if (!transfer || !gamut) return std::nullopt;
+  ColourSpace space{transfer->curve, gamut->primaries};
+  if (codes.is_full_range) return space;
+  const double code = std::ldexp(1, bits - 8) / (std::ldexp(1, bits) - 1);
+  space.curve.kind = std::max(space.curve.kind, Curve::Kind::power);
+  space.curve.low = 16 * code;
+  space.curve.high = 235 * code;
+  return space;
 }
 
-Rgb luminance_weights(const Primaries& primaries) { return to_xyz(primaries)[1]; }
-
-Matrix conversion_matrix(const Primaries& from, const Primaries& to) {
-  if (from == to) return identity_matrix;
-  constexpr Matrix cones{{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}};
-  const Matrix adaptation = diagonal(cones * white_xyz(to)) * inverse(diagonal(cones * white_xyz(from)));
-  return inverse(to_xyz(to)) * inverse(cones) * adaptation * cones * to_xyz(from);
+std::optional<Cicp> cicp_of(const ColourSpace& space) {
+  const Transfer* transfer = transfer_of(space);
+  const Gamut* gamut = gamut_like(space.gamut());
+  if (!transfer || !gamut || transfer->code < 0 || gamut->code < 0) return std::nullopt;
+  return Cicp{gamut->code, transfer->code, space.curve.is_full_range()};
 }
 
 }  // namespace glow

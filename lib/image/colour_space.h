@@ -1,61 +1,62 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "image/curve.h"
+#include "image/primaries.h"
+
 namespace glow {
 
-using Rgb = std::array<double, 3>;
-/// Rows that give red, green and blue.
-using Matrix = std::array<Rgb, 3>;
-
-constexpr Matrix identity_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-
-/// CIE x and y of red, green, blue and white.
-using Primaries = std::array<float, 8>;
-
-constexpr Primaries rec709_primaries{0.64F, 0.33F, 0.3F, 0.6F, 0.15F, 0.06F, 0.3127F, 0.329F};
-constexpr Primaries aces_primaries{0.7347F, 0.2653F, 0, 1, 0.0001F, -0.077F, 0.32168F, 0.33767F};
-
-/// How stored values relate to linear light.
-struct Curve {
-  enum class Kind { linear, power, cineon };
-  Kind kind = Kind::linear;
-  /// A power curve stores slope × v up to v = toe, and (1 + offset) × v^(1 / gamma) − offset above.
-  double gamma = 1;
-  double offset = 0;
-  double toe = 0;
-  double slope = 1;
-
-  bool operator==(const Curve&) const = default;
-};
-
+/// What every format's colour label comes to: primaries and a curve.
 struct ColourSpace {
-  std::string name = "linear";
   Curve curve;
   /// Absent where the file does not say, which is taken as Rec. 709.
   std::optional<Primaries> primaries;
-  /// Only OpenColorIO knows what `name` means.
-  bool needs_ocio = false;
+  /// What a Radiance file's values have been multiplied by.
+  double exposure = 1;
+  /// The ICC profile that this was read from, or empty.
+  std::string profile;
+  /// Where only OpenColorIO knows the curve, its name for the space. The primaries are those that it decodes
+  /// to.
+  std::string ocio_name;
 
-  bool is_linear() const { return !needs_ocio && curve.kind == Curve::Kind::linear; }
+  bool needs_ocio() const { return !ocio_name.empty(); }
+  bool is_linear() const { return !needs_ocio() && curve.kind == Curve::Kind::linear; }
+  /// Whether an ordinary ICC profile can describe it.
+  bool suits_a_profile() const {
+    return !needs_ocio() && curve.is_full_range() && !curve.is_hdr() && curve.kind != Curve::Kind::cineon;
+  }
+  Primaries gamut() const { return primaries.value_or(rec709_primaries); }
   /// The space that decoding this one gives.
-  ColourSpace linear() const;
+  ColourSpace linear() const { return is_linear() ? *this : ColourSpace{{}, primaries, exposure}; }
+  /// For people: "sRGB", or "gamma1.8 in ProPhoto".
+  std::string name() const;
 };
 
-/// One of the spaces known here, under any of its usual spellings.
-std::optional<ColourSpace> known_colour_space(std::string_view name);
 ColourSpace srgb_space();
-ColourSpace gamma_space(double gamma);
 
-/// False for primaries that span no colours, as a damaged header may hold.
-bool is_usable(const Primaries& primaries);
-/// The primaries of the space that `matrix` converts to the primaries `to`.
-Primaries primaries_behind(const Matrix& matrix, const Primaries& to);
-Rgb luminance_weights(const Primaries& primaries);
-/// Linear colour from one set of primaries to another, white staying white (Bradford).
-Matrix conversion_matrix(const Primaries& from, const Primaries& to);
+/// Whether the same stored values are the same picture in both, but for rounding in a label.
+bool alike(const ColourSpace& a, const ColourSpace& b);
+
+/// The well-known primaries that are like these, else these.
+Primaries standardised(const Primaries& primaries);
+
+/// One of the spaces known here, under any of its usual spellings or its Color Interop ID.
+std::optional<ColourSpace> known_colour_space(std::string_view name);
+/// Such as "lin_ap1_scene". Absent for a space that has none.
+std::optional<std::string> interop_id(const ColourSpace& space);
+
+/// The codes of ITU-T H.273, as PNG's cICP has them.
+struct Cicp {
+  int primaries;
+  int transfer;
+  bool is_full_range = true;
+};
+
+/// For samples of `bits`. Absent for codes that are unknown here, or that mean "unspecified".
+std::optional<ColourSpace> space_of(const Cicp& codes, int bits);
+std::optional<Cicp> cicp_of(const ColourSpace& space);
 
 }  // namespace glow

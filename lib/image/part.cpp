@@ -6,6 +6,13 @@
 
 namespace glow {
 
+std::vector<Channel> usual_channels(size_t count, SampleType type) {
+  constexpr std::array<std::string_view, 4> layouts{"Y", "YA", "RGB", "RGBA"};
+  std::vector<Channel> channels;
+  for (const char letter : layouts.at(count - 1)) channels.push_back({{letter}, type});
+  return channels;
+}
+
 Box checked_window(std::string_view what, int64_t left, int64_t top, int64_t right, int64_t bottom) {
   const int64_t width = right - left + 1;
   const int64_t height = bottom - top + 1;

@@ -26,6 +26,8 @@ struct Cryptomatte {
   /// The manifest's JSON, or else the path of a file that holds it, or neither.
   std::string embedded;
   std::string sidecar;
+  /// Each view of a stereo pair has a Cryptomatte of its own, under the same name.
+  std::string view;
 
   bool has_manifest() const { return !embedded.empty() || !sidecar.empty(); }
 };
@@ -37,6 +39,9 @@ std::vector<Cryptomatte> find_cryptomattes(const Reader& reader, const Layers& l
 Manifest read_manifest(const Reader& reader, const Cryptomatte& cryptomatte);
 
 uint32_t cryptomatte_id(std::string_view name);
+
+/// The files that hold the manifests which the header does not.
+std::vector<std::string> sidecars_of(const Reader& reader);
 
 /// Attributes that put the file's sidecar manifests into its header, for a copy in another folder.
 std::vector<TextAttribute> embed_sidecars(const Reader& reader);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "image/colour_space.h"
 #include "image/plane.h"
 
 namespace glow {
@@ -21,14 +22,18 @@ struct Codec {
 /// What a file format can hold.
 struct Format {
   enum class Alpha { none, associated, unassociated, either };
+  /// How it says what its colours are.
+  enum class Label { none, header, profile, profile_or_cicp, dpx_code };
 
   std::string_view name;
-  /// OpenImageIO's name for it.
+  /// As OpenImageIO names its plugins.
   std::string_view plugin;
   std::string_view extensions;
-  /// The first is for a beauty whose own type is not here and has no nearer match.
+  /// The first is for a beauty whose own type is not here and has no nearer match. Empty if it is only read.
   std::vector<SampleType> types;
   Alpha alpha;
+  Label label;
+  int longest_side;
   bool holds_grey;
   bool holds_orientation;
   /// The first is the default.
@@ -36,14 +41,16 @@ struct Format {
 
   bool is_exr() const { return plugin == "openexr"; }
   bool holds(SampleType type) const;
+  /// Whether a file can say that it is in `space`, or is taken to be so without saying.
+  bool can_label(const ColourSpace& space) const;
   const Codec* find_codec(std::string_view codec) const;
 };
 
 std::span<const Format> formats();
-const Format& exr_format();
+const Format& format_named(std::string_view plugin);
 /// By the extension, in any letter case. Null for an unknown one.
 const Format* format_for(std::string_view path);
-/// The same, with a usage Error for an unknown one.
+/// The same, with a usage Error for one that cannot be written.
 const Format& output_format_for(std::string_view path);
 
 struct Compression {

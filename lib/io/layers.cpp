@@ -116,20 +116,23 @@ Layers::Meaning Layers::meaning(const Layer& layer) const {
   Meaning result{.view = part.view};
   std::string name = layer.name;
   for (const std::string& view : part.views) {
-    if (name == view) return {"", "rgba", view};
-    if (name.ends_with("." + view) || name.ends_with("_" + view)) {
+    if (name == view) return {"", "rgba", view, ""};
+    if (name.ends_with("." + view) || name.ends_with("_" + view) || name.ends_with("-" + view)) {
       name.resize(name.size() - view.size() - 1);
       result.view = view;
     }
   }
+  result.stem = name;
   std::tie(result.group, result.role) = split_at_last_dot(name);
   result.role = lower(result.role);
   std::erase_if(result.role, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
   return result;
 }
 
-const Layer* Layers::only(const Candidates& candidates, std::string_view what,
-                          std::string_view option) const {
+const Layer* Layers::only(Candidates candidates, std::string_view what, std::string_view option) const {
+  const auto is_other_view = [&](const Layer* layer) { return meaning(*layer).view != view_; };
+  if (!view_.empty() && !std::ranges::all_of(candidates, is_other_view))
+    std::erase_if(candidates, is_other_view);
   if (candidates.size() < 2) return candidates.empty() ? nullptr : candidates[0];
   std::vector<std::string> names;
   for (const Layer* layer : candidates) {
@@ -148,6 +151,7 @@ const Layer* Layers::named(std::string_view name) const {
         where([&](const Layer& layer) { return part_name(layer) + "." + lower(layer.name) == wanted; }),
         where([&](const Layer& layer) { return part_name(layer) == wanted; }),
         where([&](const Layer& layer) { return lower(layer.name).ends_with("." + wanted); }),
+        where([&](const Layer& layer) { return ("." + lower(meaning(layer).stem)).ends_with("." + wanted); }),
         where([&](const Layer& layer) {
           return layer.is_bare && has_role("rgba,rgb", wanted) && !layer.is_grey();
         })}) {
@@ -157,6 +161,8 @@ const Layer* Layers::named(std::string_view name) const {
 }
 
 const Layer* Layers::main(std::string_view option) const {
+  // Any further layers are a TIFF's spare channels, or its later pages.
+  if (!reader_.format().is_exr()) return layers_.data();
   const auto is_picture = [&](const Layer& layer) {
     return layer.colour && lower(layer.name).find("crypto") == std::string::npos;
   };
@@ -219,7 +225,10 @@ std::optional<ChannelAddress> Layers::channel(std::string_view name, const Layer
     if (preferred->alpha) return ChannelAddress{preferred->part, *preferred->alpha};
   }
   const std::string wanted = lower(name);
-  for (const Layer& layer : layers_) {
+  Candidates in_order = where([](const Layer&) { return true; });
+  std::ranges::stable_partition(in_order, [&](const Layer* layer) { return meaning(*layer).view == view_; });
+  for (const Layer* candidate : in_order) {
+    const Layer& layer = *candidate;
     for (const size_t channel : layer.channels) {
       const std::string own = lower(parts[layer.part].channels[channel].name);
       if (own == wanted || lower(parts[layer.part].name) + "." + own == wanted)

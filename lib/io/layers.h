@@ -34,7 +34,20 @@ struct ChannelAddress {
 /// is no such layer, and throw an Error that lists the candidates where there are several.
 class Layers {
  public:
+  /// A name in pieces: "View.001.Emit.left" is the group "View.001", the role "emit" and the view "left".
+  struct Meaning {
+    std::string group;
+    std::string role;
+    std::string view;
+    /// The name without its view.
+    std::string stem;
+  };
+
   explicit Layers(const Reader& reader);
+
+  Meaning meaning(const Layer& layer) const;
+  /// From now on, where a name could mean several layers, it means the one in this view of a stereo pair.
+  void prefer(std::string view) { view_ = std::move(view); }
 
   const std::vector<Layer>& all() const { return layers_; }
   /// For a message.
@@ -55,20 +68,13 @@ class Layers {
   using Candidates = std::vector<const Layer*>;
   template <class Predicate>
   Candidates where(const Predicate& predicate) const;
-  const Layer* only(const Candidates& candidates, std::string_view what, std::string_view option) const;
+  const Layer* only(Candidates candidates, std::string_view what, std::string_view option) const;
   const Layer* pass(std::string_view roles, const Layer* beauty, std::string_view what,
                     std::string_view option) const;
 
-  /// A name in pieces: "View.001.Emit.left" is the group "View.001", the role "emit" and the view "left".
-  struct Meaning {
-    std::string group;
-    std::string role;
-    std::string view;
-  };
-  Meaning meaning(const Layer& layer) const;
-
   const Reader& reader_;
   std::vector<Layer> layers_;
+  std::string view_;
 };
 
 /// 0 to 3 for a channel whose name ends in R, G, B or A, in any usual spelling.

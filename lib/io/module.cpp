@@ -18,6 +18,11 @@ Interface& load(const char* file) {
 
 }  // namespace
 
+const CodecModule& webp_module() {
+  static const auto& module = load<const CodecModule>("libglow_webp.so");
+  return module;
+}
+
 const FormatsModule& formats_module() {
   static const auto& module = load<const FormatsModule>("libglow_formats.so");
   return module;

@@ -19,24 +19,28 @@ struct FlipError {
   Plane map;
 };
 
-/// OpenImageIO and OpenColorIO.
-class FormatsModule {
+/// Reads and writes some formats, as open_image() and create_writer() do.
+class CodecModule {
  public:
-  using Sink = std::function<void(std::span<const std::byte>)>;
+  virtual ~CodecModule() = default;
 
-  virtual ~FormatsModule() = default;
+  virtual std::shared_ptr<const Reader> open(const std::string& path, const ReadOptions& options) const = 0;
+  virtual std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const = 0;
+};
 
-  virtual std::shared_ptr<const Reader> open(const std::string& path, int threads) const = 0;
-  /// `sink` gets the whole file at the end.
-  virtual std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path,
-                                         Sink sink) const = 0;
+const CodecModule& webp_module();
 
+/// OpenImageIO and OpenColorIO.
+class FormatsModule : public CodecModule {
+ public:
   /// A space of the OpenColorIO configuration, which is $OCIO or else a built-in one for ACES.
   virtual ColourSpace find_colour_space(const std::string& name) const = 0;
   /// Between such a space and the configuration's scene_linear.
   virtual ColourTransform ocio_transform(const ColourSpace& space, bool decode) const = 0;
   /// From `linear` to the default display.
   virtual ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const = 0;
+  /// What that gives.
+  virtual ColourSpace view_space(const std::string& view) const = 0;
 
   /// The perceptual difference of two pictures, as finite floats in linear Rec. 709.
   virtual FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) const = 0;

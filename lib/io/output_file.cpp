@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <mutex>
@@ -37,6 +39,16 @@ std::string temporary_name() {
   return name + ".tmp";
 }
 
+/// Gives the new file the older one's owner, group and permissions, as far as this user may.
+void take_over_access(const struct stat& older, const std::string& path, int descriptor) {
+  if (fchown(descriptor, older.st_uid, older.st_gid) != 0) std::ignore = fchown(descriptor, -1, older.st_gid);
+  fchmod(descriptor, older.st_mode & 0777);
+  constexpr const char* access_list = "system.posix_acl_access";
+  std::array<char, 4096> list{};
+  if (const ssize_t size = getxattr(path.c_str(), access_list, list.data(), list.size()); size > 0)
+    fsetxattr(descriptor, access_list, list.data(), size, 0);
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resolved_path(path_)) {
@@ -52,7 +64,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resol
   descriptor_ = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
   if (descriptor_ < 0 && errno == ENOENT) fail("{}: cannot write: its folder does not exist", path_);
   if (descriptor_ < 0) fail_with_errno();
-  if (replaces) fchmod(descriptor_, mode);
+  if (replaces) take_over_access(older, target_, descriptor_);
   unpublished().paths.insert(temporary_ = temporary);
 }
 
@@ -82,6 +94,11 @@ void OutputFile::write_at(uint64_t offset, std::span<const std::byte> bytes) {
   flush_ = std::async([descriptor = descriptor_] { return fdatasync(descriptor) == 0 ? 0 : errno; });
 }
 
+void OutputFile::append(std::string_view bytes) {
+  write_at(appended_, std::as_bytes(std::span(bytes)));
+  appended_ += bytes.size();
+}
+
 void OutputFile::await_flush() {
   // The system reports a failed write only once, so a flush's failure must not be lost.
   errno = flush_.valid() ? flush_.get() : 0;
@@ -102,7 +119,7 @@ void OutputFile::publish() {
 
 void write_file(const std::string& path, std::string_view content) {
   OutputFile file(path);
-  file.write_at(0, std::as_bytes(std::span(content)));
+  file.append(content);
   file.close();
   file.publish();
 }

@@ -23,6 +23,9 @@ class OutputFile {
   const std::string& path() const { return path_; }
 
   void write_at(uint64_t offset, std::span<const std::byte> bytes);
+  /// After all that has been appended before.
+  void append(std::string_view bytes);
+  uint64_t appended() const { return appended_; }
   /// Waits for the disk, which is when some file systems first report that they are full.
   void close();
   /// Gives the closed file its name.
@@ -36,6 +39,7 @@ class OutputFile {
   std::string target_;
   std::string temporary_;
   int descriptor_ = -1;
+  uint64_t appended_ = 0;
   uint64_t flushed_to_ = 0;
   /// Gives an errno, or 0.
   std::future<int> flush_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,8 +26,13 @@ class Reader {
   /// May be called from many threads.
   virtual std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const = 0;
 
-  /// Does now the work that its first read() would do, if that is more than a later one.
-  virtual void prepare() const {}
+  /// For a format that can only be decoded in order: decodes until it `is_time` to stop.
+  virtual void read_ahead(const std::function<bool()>& /*is_time*/) const {}
+  /// Says that the pixels will be read more than once.
+  virtual void expect_passes() const {}
+
+  /// The reader of the file itself, where this one changes what another gives.
+  virtual const Reader& stored() const { return *this; }
 
   /// The bytes that it keeps once it has been read from.
   virtual uint64_t memory_needed() const { return 0; }
@@ -41,7 +47,31 @@ class Reader {
   const Format* format_;
 };
 
-/// By its content, whatever its extension. A library that reads with threads of its own may use `threads`.
-std::shared_ptr<const Reader> open_image(const std::string& path, int threads = 1);
+/// A reader that changes something of what another gives.
+class ReaderView : public Reader {
+ public:
+  void read_ahead(const std::function<bool()>& is_time) const override { inner_->read_ahead(is_time); }
+  void expect_passes() const override { inner_->expect_passes(); }
+  const Reader& stored() const override { return inner_->stored(); }
+  uint64_t memory_needed() const override { return inner_->memory_needed(); }
+
+ protected:
+  explicit ReaderView(std::shared_ptr<const Reader> inner)
+      : Reader(inner->path(), inner->format()), inner_(std::move(inner)) {
+    parts_ = inner_->parts();
+  }
+
+  std::shared_ptr<const Reader> inner_;
+};
+
+struct ReadOptions {
+  /// For a library that reads with threads of its own.
+  int threads = 1;
+  /// Whether a fourth channel that is not declared as alpha is one. By default it is, unless it is all 0.
+  std::optional<bool> undeclared_alpha;
+};
+
+/// By its content, whatever its extension. Its colour is grey or RGB, whatever the file holds.
+std::shared_ptr<const Reader> open_image(const std::string& path, const ReadOptions& options = {});
 
 }  // namespace glow

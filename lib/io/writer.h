@@ -22,14 +22,23 @@ struct WriteRequest {
   /// What is to be written. Only EXR has a data window other than the display window.
   Part part;
   Compression compression;
-  /// The file whose metadata is kept, as far as the format can; from EXR to EXR, its other parts too. May be
-  /// null.
+  /// A file of the same format, from which all that `part` does not describe is kept. May be null.
   const Reader* origin = nullptr;
   /// The part there that `part` takes the place of.
   size_t origin_part = 0;
   /// These replace the origin's.
   std::vector<TextAttribute> text;
+  /// The pixels are still the origin's picture, to which an HDR gain map applies.
+  bool is_same_picture = false;
   int threads = 1;
+
+  /// Whether the origin's own colour labels still describe the pixels.
+  bool keeps_label() const {
+    if (!origin) return false;
+    const Part& before = origin->parts()[origin_part];
+    return !before.was_converted &&
+           (!before.foreign_label.empty() || alike(before.colour_space, part.colour_space));
+  }
 };
 
 /// Writes an image in bands of rows, from the top of the data window down.
@@ -48,6 +57,9 @@ class Writer {
   /// what it returns must be run in band order.
   virtual Commit encode(std::span<const Plane> planes) = 0;
   virtual void finish() = 0;
+
+  /// What the origin had that this file has no room for, to be warned of.
+  std::vector<std::string> losses;
 };
 
 /// `file` must outlive the writer.

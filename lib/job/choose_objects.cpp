@@ -17,6 +17,8 @@ struct Kind {
   const InputFile* file;
   Cryptomatte cryptomatte;
   Manifest manifest;
+  /// The same, in a form that is quick to search by wildcard.
+  std::vector<std::pair<std::string, uint32_t>> entries;
   /// Why it cannot be used, or its manifest read.
   std::string fault;
   std::map<std::optional<double>, std::map<uint32_t, Rgb>> gains;
@@ -53,7 +55,10 @@ class Chooser {
     for (const auto& [threshold, gains] : kind.gains) {
       ObjectGroup& group =
           chosen_.groups.emplace_back(ObjectsInput{ranks, std::make_shared<IdTable>(gains)}, threshold);
+      // Among many groups, each is in few bands.
+      const bool is_searched = kind.gains.size() > 4 && gains.size() <= 64;
       for (const auto& [id, gain] : gains) {
+        if (is_searched) group.objects.few_ids.push_back(id);
         group.is_grey = group.is_grey && gain[0] == gain[1] && gain[1] == gain[2];
         ids.insert(id);
       }
@@ -62,7 +67,8 @@ class Chooser {
       chosen_.descriptions.push_back(fmt::format("{} of {}", ids.size(), kind.cryptomatte.name));
   }
 
-  /// Those of the first file that has any, objects first.
+  /// Those of the first file that has any, in the beauty's view. Its view layer comes first, and then
+  /// objects.
   std::vector<Kind> find_kinds() {
     std::vector<Kind> kinds;
     for (const InputFile* file : inputs_.files()) {
@@ -77,9 +83,19 @@ class Chooser {
     }
     std::ranges::stable_partition(
         kinds, [](const Kind& kind) { return lower(kind.cryptomatte.name).ends_with("object"); });
+    const Layers::Meaning beauty = inputs_.beauty().file->layers.meaning(*inputs_.beauty().layer);
+    std::ranges::stable_partition(
+        kinds, [&](const Kind& kind) { return kind.cryptomatte.name.starts_with(beauty.group + "."); });
+    const bool has_own_view =
+        std::ranges::any_of(kinds, [&](const Kind& kind) { return kind.cryptomatte.view == beauty.view; });
+    const std::string view = has_own_view ? beauty.view : kinds[0].cryptomatte.view;
+    std::erase_if(kinds, [&](const Kind& kind) {
+      return !kind.cryptomatte.view.empty() && kind.cryptomatte.view != view;
+    });
     for (Kind& kind : kinds) {
       try {
         kind.manifest = read_manifest(*kind.file->reader, kind.cryptomatte);
+        kind.entries.assign(kind.manifest.begin(), kind.manifest.end());
       } catch (const Error& error) {
         // Names typed in full need no manifest.
         kind.fault = error.what();
@@ -103,8 +119,14 @@ class Chooser {
     if (const auto found = kind.manifest.find(pattern); found != kind.manifest.end()) return {found->second};
     std::vector<uint32_t> ids;
     if (literal || pattern.find('*') == std::string::npos) return ids;
-    for (const auto& [name, id] : kind.manifest) {
-      if (matches_wildcard(pattern, name)) ids.push_back(id);
+    // Names are in order, so those that start as the pattern does lie together.
+    const std::string_view start = std::string_view(pattern).substr(0, pattern.find('*'));
+    const auto start_of = [&](const auto& entry) {
+      return std::string_view(entry.first).substr(0, start.size());
+    };
+    const std::string_view longest = std::ranges::max(split(pattern, '*'), {}, &std::string_view::size);
+    for (const auto& [name, id] : std::ranges::equal_range(kind.entries, start, {}, start_of)) {
+      if (name.find(longest) != std::string::npos && matches_wildcard(pattern, name)) ids.push_back(id);
     }
     return ids;
   }
@@ -155,12 +177,10 @@ class Chooser {
 
   void report_unmatched(const std::vector<Kind>& kinds, const std::string& pattern) const {
     const std::string& path = kinds[0].file->reader->path();
-    std::vector<std::string> names;
     for (const Kind& kind : kinds) {
       if (!kind.fault.empty() && (!look_.allow_unmatched || pattern.find('*') != std::string::npos)) {
         fail("{}; without it '{}' matches nothing", kind.fault, pattern);
       }
-      for (const auto& [name, id] : kind.manifest) names.push_back(name);
     }
     const bool has_manifest =
         std::ranges::any_of(kinds, [](const Kind& kind) { return kind.cryptomatte.has_manifest(); });
@@ -171,6 +191,10 @@ class Chooser {
           path, pattern);
     }
     if (look_.allow_unmatched) return;
+    std::vector<std::string> names;
+    for (const Kind& kind : kinds) {
+      for (const auto& [name, id] : kind.entries) names.push_back(name);
+    }
     std::string stem = pattern;
     std::erase(stem, '*');
     fail("{}: '{}' matches no Cryptomatte name; {} (or use --allow-unmatched)", path, pattern,

@@ -9,6 +9,7 @@
 #include "job/choose_objects.h"
 #include "job/layer_inputs.h"
 #include "job/pixel_facts.h"
+#include "look/look_file.h"
 
 namespace glow {
 namespace {
@@ -28,6 +29,9 @@ class Chooser {
 
   Source choose(Report& report) {
     if (look_.full_frame) {
+      // Only the edge depends on it.
+      if (look_.edge == Edge::automatic && !inputs_.mask())
+        source_.is_cut_out = is_cut_out(guess_beauty_alpha());
       add_full_frame();
       if (inputs_.mask()) report.warnings.emplace_back("with --full-frame the mask is not used");
     } else {
@@ -60,7 +64,11 @@ class Chooser {
             is_grey(colour.channels) && is_grey(gain)};
   }
 
-  static double usual_threshold(const FileLayer& layer) { return is_coded(layer.type()) ? 0.5 : 1; }
+  /// Half of white where a file can hold nothing brighter.
+  double usual_threshold(const FileLayer& layer) const {
+    const bool holds_highlights = inputs_.stored_space(layer).curve.is_hdr() && look_.space == Space::linear;
+    return is_coded(layer.type()) && !holds_highlights ? 0.5 : 1;
+  }
 
   bool is_straight(const FileLayer& layer) const {
     return look_.mask_alpha == MaskAlpha::automatic ? layer.part().unassociated_alpha
@@ -91,7 +99,7 @@ class Chooser {
     } else if (const FileLayer mask = mask_is_spent ? FileLayer{} : mask_layer(objects.uses_mask)) {
       add_mask(mask, {}, mask.layer == mask.file->layers.emission(nullptr));
     } else if (!picks_objects && look_.glow_layers.empty()) {
-      add_from_beauty_alone();
+      add_from_beauty_alone(report);
     }
     if (picks_objects) pick(objects);
     std::ranges::copy(objects.notes, std::back_inserter(report.notes));
@@ -116,25 +124,49 @@ class Chooser {
     return {file, std::ranges::any_of(look_.speculars, is_this) ? nullptr : layer};
   }
 
-  void add_from_beauty_alone() {
+  static bool is_cut_out(AlphaIs alpha) { return alpha == AlphaIs::cut_out || alpha == AlphaIs::hiding; }
+
+  AlphaIs guess_beauty_alpha() {
+    const auto alpha = want_alpha(inputs_, beauty_);
+    if (!alpha) return AlphaIs::opaque;
+    const Part& part = beauty_.part();
+    // Our own halos lie under alpha 0, and so does the sky of a render with other passes.
+    const bool is_our_own = !part.metadata.stamp.empty() || part.text.contains(std::string(look_attribute));
+    const bool may_be_glow_map =
+        !part.unassociated_alpha && !is_our_own && beauty_.file->layers.all().size() == 1;
+    return inputs_.guesses().settle([&] {
+      return guess_alpha(want_colour(inputs_, beauty_), *alpha, may_be_glow_map, inputs_.geometry().frame,
+                         pool_);
+    });
+  }
+
+  void add_from_beauty_alone(Report& report) {
     const Layer* emission = look_.glow_in_alpha ? nullptr : beauty_.file->layers.emission(beauty_.layer);
     if (emission && emission != beauty_.layer) return add_mask({beauty_.file, emission}, {}, true);
 
     const auto alpha = want_alpha(inputs_, beauty_);
     if (look_.glow_in_alpha && !alpha)
       fail("{}: has no alpha to be the glow map; give a MASK", beauty_.title());
-    const bool is_just_rgba = alpha && beauty_.file->layers.all().size() == 1;
-    if (!look_.glow_in_alpha && (!is_just_rgba || is_opaque(*alpha, inputs_.geometry().frame, pool_)))
-      return add_full_frame();
-
-    source_.is_in_alpha = true;
+    const AlphaIs alpha_is = look_.glow_in_alpha ? AlphaIs::glow_map : guess_beauty_alpha();
+    source_.alpha_is_data = alpha_is == AlphaIs::glow_map || alpha_is == AlphaIs::data;
+    source_.is_cut_out = is_cut_out(alpha_is);
+    if (alpha_is == AlphaIs::hiding) {
+      report.notes.push_back(
+          fmt::format("{}: a picture lies hidden under its alpha; if that is a glow map, use --glow-in-alpha",
+                      beauty_.title()));
+    }
+    if (alpha_is == AlphaIs::data)
+      report.notes.push_back(
+          fmt::format("{}: its alpha goes far outside 0 to 1, so it is taken as data", beauty_.title()));
+    if (alpha_is != AlphaIs::glow_map) return add_full_frame();
     add_weight({thrice(*alpha)}, {});
     say("alpha", "the beauty's colour times its alpha", "--full-frame");
   }
 
   void add_full_frame() {
     const double threshold = look_.threshold.value_or(usual_threshold(beauty_));
-    source_.terms.push_back(make_term(beauty_colour(inputs_, look_, true), {.threshold = threshold}));
+    source_.terms.push_back(
+        make_term(beauty_colour(inputs_, look_, source_.alpha_is_data), {.threshold = threshold}));
     source_.advice = "try a lower --threshold";
     say("threshold", fmt::format("the beauty above {}", threshold), "--threshold");
   }
@@ -175,11 +207,15 @@ class Chooser {
     }
     bool is_light = look_.mask_as == MaskAs::light;
     if (look_.mask_as == MaskAs::automatic && !look_.mask_range) {
-      is_light = is_emission ||
-                 (!mask.layer->is_grey() && !looks_like_a_matte(channels, inputs_.geometry().frame, pool_));
+      const auto guess = [&] { return guess_mask(channels, inputs_.geometry().frame, pool_); };
+      is_light = is_emission || (!mask.layer->is_grey() && inputs_.guesses().settle(guess) == MaskIs::light);
       channels = thrice(channels[1]);
     }
-    if (is_light) return add_light(colour_input(inputs_, mask, look_, is_straight(mask)), term, mask.title());
+    // In the order of MaskAlpha.
+    constexpr std::array uses{AlphaUse::as_stored, AlphaUse::straight, AlphaUse::none};
+    if (is_light)
+      return add_light(colour_input(inputs_, mask, look_, uses.at(static_cast<size_t>(look_.mask_alpha))),
+                       term, mask.title());
     add_matte({channels, is_straight(mask) ? alpha : std::nullopt}, term, mask.title());
   }
 
@@ -201,7 +237,7 @@ class Chooser {
     weight.range = look_.mask_range;
     uses_weight_ = true;
     SourceTerm& added =
-        source_.terms.emplace_back(make_term(beauty_colour(inputs_, look_, !source_.is_in_alpha), term));
+        source_.terms.emplace_back(make_term(beauty_colour(inputs_, look_, source_.alpha_is_data), term));
     added.is_grey = added.is_grey && is_grey(weight.channels);
     added.matte = weight;
   }
@@ -218,7 +254,7 @@ class Chooser {
     const std::string names =
         objects.groups.empty() ? "no object" : fmt::format("{}", fmt::join(objects.descriptions, " and "));
     if (lights.empty()) {
-      lights.push_back(make_term(beauty_colour(inputs_, look_, true), {}));
+      lights.push_back(make_term(beauty_colour(inputs_, look_, source_.alpha_is_data), {}));
       say("objects", fmt::format("the beauty, in {}", names), "--glow-layer");
     } else {
       readings_.emplace_back("objects");
@@ -237,7 +273,7 @@ class Chooser {
   void add_specular(Term term) {
     const FileLayer layer = names_a_file(term.name) ? picture_in(inputs_.open_another(term.name))
                                                     : find_layer(term.name, "--specular");
-    const ColourInput colour = colour_input(inputs_, layer, look_, layer.part().unassociated_alpha);
+    const ColourInput colour = colour_input(inputs_, layer, look_);
     term.threshold = term.threshold.value_or(look_.threshold.value_or(usual_threshold(layer)));
     source_.terms.push_back(make_term(colour, term));
     say("specular", fmt::format("{} above {}", layer.title(), *term.threshold), "--threshold");

@@ -1,11 +1,10 @@
 #include "job/frame_job.h"
 
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/files.h"
 #include "look/values.h"
 #include "plan/plan.h"
 
@@ -93,11 +92,37 @@ std::vector<std::string*> FrameJob::output_names() {
   return names;
 }
 
-std::vector<std::string> FrameJob::files_read() const { return copies_of(FrameJob(*this).input_names()); }
+std::vector<std::vector<Setting>> FrameJob::tiles() const {
+  std::vector<std::vector<Setting>> all(1);
+  for (const Wedge& wedge : wedges) {
+    const auto row = std::exchange(all, {});
+    for (const Setting& setting : wedge) {
+      for (const auto& tile : row) all.emplace_back(tile).push_back(setting);
+    }
+  }
+  return all;
+}
+
+std::vector<Look> FrameJob::looks() const {
+  std::vector<Look> all;
+  for (const auto& settings : tiles()) all.push_back(with_settings(look, settings));
+  return all;
+}
+
+std::vector<std::string> FrameJob::files_read() const {
+  std::vector<std::string> paths = copies_of(FrameJob(*this).input_names());
+  for (Look& tile : wedges.empty() ? std::vector<Look>{} : looks()) {
+    for (const std::string* path : files_in(tile)) {
+      if (std::ranges::count(paths, *path) == 0) paths.push_back(*path);
+    }
+  }
+  return paths;
+}
+
 std::vector<std::string> FrameJob::files_written() const { return copies_of(FrameJob(*this).output_names()); }
 
 void check_frame_number(const FrameJob& job) {
-  if (!job.frame && is_animated(job.look))
+  if (!job.frame && std::ranges::any_of(job.looks(), is_animated))
     fail_usage("the look is animated, but {} has no frame number; give one with --frame", job.beauty);
 }
 
@@ -136,23 +161,18 @@ void check_options(const FrameJob& job) {
       std::ranges::none_of(formats, [](const Format* format) { return format->holds(SampleType::uint8); })) {
     fail_usage("--view needs an output of integers, such as a PNG");
   }
-  if (job.show.kind == Show::Kind::octave && job.wedges.empty() && job.show.octave > octave_count(job.look)) {
-    fail_usage("--show: there is no octave {}; this look has {}", job.show.octave, octave_count(job.look));
-  }
+  if (job.alpha == AlphaChoice::keep &&
+      std::ranges::all_of(formats, [](const Format* format) { return format->alpha == Format::Alpha::none; }))
+    fail_usage("--alpha: {} has no alpha to keep", formats[0]->name);
+  if (job.show.kind != Show::Kind::octave) return;
+  const int octaves = octave_count(std::ranges::max(job.looks(), {}, octave_count));
+  if (job.show.octave > octaves)
+    fail_usage("--show: there is no octave {}; this look has {}", job.show.octave, octaves);
 }
 
-void check_collisions(const std::vector<std::string>& read, const std::vector<std::string>& written) {
-  std::map<std::string, const std::string*> outputs;
-  for (const std::string& path : written) {
-    if (!outputs.emplace(file_identity(path), &path).second) {
-      fail_usage("{}: would be written twice; give each output and frame a name of its own", path);
-    }
-  }
-  for (const std::string& path : read) {
-    if (const auto found = outputs.find(file_identity(path)); found != outputs.end()) {
-      fail_usage("{}: is the same file as the input {}; choose another output", *found->second, path);
-    }
-  }
+void announce_files(const FrameJob& job, FileGuard& guard) {
+  for (const std::string& path : job.files_written()) guard.will_write(path);
+  for (const std::string& path : job.files_read()) guard.will_read(path);
 }
 
 }  // namespace glow

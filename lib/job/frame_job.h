@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "engine/devices.h"
+#include "io/file_guard.h"
 #include "io/format.h"
+#include "job/guesses.h"
 #include "look/fields.h"
 #include "look/look.h"
 
@@ -43,6 +45,8 @@ struct FrameJob {
   std::string beauty_layer;
   bool fit_mask = false;
   std::string colour_space;
+  /// What need not be guessed from this frame's pixels.
+  Guesses assumed;
 
   std::string add_layer;
   std::optional<SampleType> type;
@@ -50,11 +54,17 @@ struct FrameJob {
   std::string view;
   AlphaChoice alpha = AlphaChoice::automatic;
 
+  /// Hears of the files that turn up only as the job runs. May be null.
+  FileGuard* guard = nullptr;
+
+  /// For each tile of a wedge, the settings on top of the look. With no wedge, one tile with none.
+  std::vector<std::vector<Setting>> tiles() const;
+  std::vector<Look> looks() const;
   bool makes_sheet() const { return show.kind == Show::Kind::buffers || !wedges.empty(); }
   /// Every file that it may read, and that it writes.
   std::vector<std::string> files_read() const;
   std::vector<std::string> files_written() const;
-  /// The same names, to be changed.
+  /// The same names, but for those in wedges, to be changed.
   std::vector<std::string*> input_names();
   std::vector<std::string*> output_names();
 };
@@ -75,7 +85,7 @@ void check_frame_number(const FrameJob& job);
 /// Throws a usage Error for options that cannot work together, without touching a file.
 void check_options(const FrameJob& job);
 
-/// Throws a usage Error if any of `written` is one of `read`, or is there twice.
-void check_collisions(const std::vector<std::string>& read, const std::vector<std::string>& written);
+/// Tells `guard` of the job's files.
+void announce_files(const FrameJob& job, FileGuard& guard);
 
 }  // namespace glow

@@ -48,7 +48,9 @@ const Device& await_device(const DeviceChoice& choice, const Inputs& inputs, Wor
 
 Plan plan_for(const Look& look, const Inputs& inputs, const LensImages& images, const Show& show, int frame,
               const Source& source) {
-  Plan plan = make_plan(look, inputs.geometry(), images, frame,
+  Geometry geometry = inputs.geometry();
+  geometry.is_cut_out = source.is_cut_out;
+  Plan plan = make_plan(look, geometry, images, frame,
                         show.kind == Show::Kind::octave ? std::optional(show.octave - 1) : std::nullopt);
   // A mask with no alpha is opaque.
   if (plan.blend == Blend::alpha_add && !source.alpha) plan.blend = Blend::add;
@@ -61,7 +63,9 @@ NonFiniteCounts count_in(Band& band, Range rows, const std::set<ChannelRef>& cha
   NonFiniteCounts counts;
   for (const ChannelRef& ref : channels) {
     const Plane& plane = band[ref];
-    const NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));
+    NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));
+    found.x += ref.stream->stored_display().x.begin;
+    found.y += ref.stream->stored_display().y.begin;
     if (found.count > 0) counts[ref.stream->reader().path()] += found;
   }
   return counts;
@@ -76,9 +80,10 @@ GlowPass::GlowPass(Inputs& inputs, const FrameJob& job, const Look& look, const 
       show_(show),
       source_(choose_source(inputs, look, job.frame.value_or(0), workshop.pool, report)),
       veil_(choose_veil(inputs, look, job.protect, workshop.pool)),
-      beauty_(beauty_colour(inputs, look, !source_.is_in_alpha)),
-      plan_(plan_for(look, inputs, workshop.lens_images(look), show, job.frame.value_or(0), source_)),
-      engine_(plan_, await_device(job.device, inputs, workshop, report)) {
+      beauty_(beauty_colour(inputs, look, source_.alpha_is_data)),
+      plan_(plan_for(look, inputs, workshop.lens_images(look, inputs.geometry().primaries), show,
+                     job.frame.value_or(0), source_)),
+      device_(await_device(job.device, inputs, workshop, report)) {
   const FileLayer& beauty = inputs.beauty();
   if (beauty.layer->alpha) alpha_ = inputs.want(*beauty.file, {beauty.layer->part, *beauty.layer->alpha});
 }
@@ -88,17 +93,25 @@ int GlowPass::band_rows(int block_rows) const {
   // result.
   constexpr int tallest_for_alignment = 256;
   const int aligned = std::lcm(block_rows, strip_rows);
-  return round_up(std::max(inputs_.block_rows(), engine_.band_rows()),
+  return round_up(std::max(inputs_.block_rows(), Engine::band_rows(device_)),
                   aligned <= tallest_for_alignment ? aligned : block_rows);
 }
 
+uint64_t GlowPass::memory_needed(int block_rows) const {
+  constexpr uint64_t working_bytes_a_pixel = 48;
+  const int rows = std::min(band_rows(block_rows) * workshop_.pool.size(), plan_.frame.height());
+  return inputs_.memory_needed(rows) + Engine::memory_needed(plan_) +
+         working_bytes_a_pixel * plan_.frame.width() * rows;
+}
+
 void GlowPass::spread(Report& report) {
+  engine_.emplace(plan_, device_);
   // Taller with a margin, so that fewer rows are decoded twice.
   const auto bands = cut(plan_.frame.y, band_rows(source_.margin() > 0 ? 2 * strip_rows : 1));
   NonFiniteCounts counts;
   workshop_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
     Band band(bands[i].grown(source_.margin()));
-    Commit deposit = engine_.gather(source_.read(band, bands[i]));
+    Commit deposit = engine_->gather(source_.read(band, bands[i]));
     std::set<ChannelRef> used = band.used();
     // The second pass sees all of those.
     for (const ChannelRef& channel : beauty_.channels) used.erase(channel);
@@ -107,8 +120,8 @@ void GlowPass::spread(Report& report) {
       add(counts, found);
     };
   });
-  report.is_black = !engine_.has_light();
-  engine_.spread(workshop_.pool, workshop_.spectra, show_.kind == Show::Kind::buffers);
+  report.is_black = !engine_->has_light();
+  engine_->spread(workshop_.pool, workshop_.spectra, show_.kind == Show::Kind::buffers);
 
   warn_of(counts, report);
   if (report.is_black) {
@@ -120,18 +133,19 @@ void GlowPass::spread(Report& report) {
 
 Colour GlowPass::source_rows(Range rows) const {
   Band band(rows.grown(source_.margin()));
-  return engine_.source(source_.read(band, rows));
+  return engine_->source(source_.read(band, rows));
 }
 
 Picture GlowPass::picture(Band& band, bool with_glow) const {
   const Range rows = band.rows();
   const Box box{plan_.frame.x, rows};
   const auto framed = [&](const Plane& plane) { return plane.framed(box); };
-  SourceBand source{.rows = rows, .veil = veil_.read(band, box)};
+  SourceBand source{rows};
+  veil_.read(band, box, source);
   Picture picture;
   if (alpha_) picture.alpha = framed(band[*alpha_]);
   if (with_glow || show_.kind == Show::Kind::glow || show_.kind == Show::Kind::octave)
-    picture.glow = engine_.glow(source);
+    picture.glow = engine_->glow(source);
 
   if (show_.kind != Show::Kind::result && show_.kind != Show::Kind::buffers) {
     picture.before = grey(Plane::zeros(SampleType::float32, box));
@@ -139,8 +153,8 @@ Picture GlowPass::picture(Band& band, bool with_glow) const {
     return picture;
   }
 
-  picture.before = each_plane(beauty_.read_straight(band), framed);
-  if (beauty_.alpha) {
+  picture.before = each_plane(beauty_.read_own(band), framed);
+  if (beauty_.is_straight() && !is_opaque(picture.alpha, 0)) {
     picture.straight = picture.before;
     picture.before =
         each_plane(picture.straight, [&](const Plane& plane) { return times_alpha(plane, picture.alpha); });
@@ -149,7 +163,7 @@ Picture GlowPass::picture(Band& band, bool with_glow) const {
     Band wider(rows.grown(source_.margin()));
     source.emitters = source_.read(source_.margin() > 0 ? wider : band, rows).emitters;
   }
-  picture.shown = engine_.composite(picture.before, source);
+  picture.shown = engine_->composite(picture.before, source);
   return picture;
 }
 

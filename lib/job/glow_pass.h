@@ -14,7 +14,7 @@ struct Picture {
   /// What is to be shown, and the same without the glow. Premultiplied, where alpha is transparency.
   Colour shown;
   Colour before;
-  /// The beauty's colour where the file stores it unassociated, else empty.
+  /// The beauty's colour where the file stores it unassociated and it is not all opaque, else empty.
   Colour straight;
   /// As stored. Empty where the beauty has none.
   Plane alpha;
@@ -32,9 +32,12 @@ class GlowPass {
 
   const Plan& plan() const { return plan_; }
   const Source& source() const { return source_; }
-  const Engine& engine() const { return engine_; }
+  /// After spread().
+  const Engine& engine() const { return *engine_; }
   /// The height of band that suits the inputs and is a multiple of `block_rows`.
   int band_rows(int block_rows) const;
+  /// For its buffers and for bands of that height on every thread, with the inputs'.
+  uint64_t memory_needed(int block_rows) const;
 
   /// The first pass. Adds its warnings to `report`.
   void spread(Report& report);
@@ -54,7 +57,9 @@ class GlowPass {
   ColourInput beauty_;
   std::optional<ChannelRef> alpha_;
   Plan plan_;
-  Engine engine_;
+  const Device& device_;
+  /// Made late, so that a pass that waits for memory holds none.
+  std::optional<Engine> engine_;
 };
 
 }  // namespace glow

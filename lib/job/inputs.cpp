@@ -1,8 +1,11 @@
 #include "job/inputs.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "io/cryptomatte.h"
 #include "io/upright.h"
 #include "job/recolour.h"
 
@@ -21,11 +24,25 @@ int orientation_of_mask(const Part& mask, const Part& beauty) {
 
 bool keeps_orientation(const FrameJob& job) {
   // Angles, and images besides the mask, are as the picture is seen.
-  const bool has_direction = job.look.streaks > 0 || !job.look.aperture.empty() ||
+  const Look& look = job.look;
+  const auto opposite = [](double offset, double other) { return offset == -other; };
+  const bool has_even_taps =
+      std::ranges::equal(look.taps, std::views::reverse(look.taps)) &&
+      std::ranges::equal(look.tap_offsets, std::views::reverse(look.tap_offsets), opposite);
+  const bool has_direction = !has_even_taps || job.look.streaks > 0 || !job.look.aperture.empty() ||
                              job.files_read().size() > (job.mask.empty() ? 1U : 2U);
   return !job.makes_sheet() && !has_direction &&
          std::ranges::all_of(job.files_written(),
                              [](const std::string& path) { return format_for(path)->holds_orientation; });
+}
+
+/// Absent if the configuration does not have it, or cannot be loaded. The file is then taken as linear.
+std::optional<ColourSpace> ask_ocio_for(const std::string& label) {
+  try {
+    return formats_module().find_colour_space(label);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -35,18 +52,37 @@ std::string FileLayer::title() const {
   return file->layers.all().size() == 1 ? path : fmt::format("the layer {} of {}", layer->name, path);
 }
 
-Inputs::Inputs(const FrameJob& job, int threads) : job_(job), threads_(threads) {
-  auto beauty = open_image(job.beauty, threads);
-  line_up(std::move(beauty), job.mask.empty() ? nullptr : open_image(job.mask, threads));
+Inputs::Inputs(const FrameJob& job, int threads) : job_(job), threads_(threads), guesses_(job.assumed) {
+  const auto fourth = guesses_.get<FourthChannelIs>();
+  auto beauty = open(job.beauty, fourth ? std::optional(fourth == FourthChannelIs::alpha) : std::nullopt);
+  if (const Part& part = beauty->parts()[0]; part.alpha_is_undeclared)
+    guesses_.settle(
+        [&] { return part.channels.size() == 4 ? FourthChannelIs::alpha : FourthChannelIs::padding; });
+  line_up(std::move(beauty), job.mask.empty() ? nullptr : open(job.mask));
 }
 
 Inputs::Inputs(const FrameJob& job, std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask)
-    : job_(job), threads_(1) {
+    : job_(job), threads_(1), guesses_(job.assumed) {
   line_up(std::move(beauty), std::move(mask));
+}
+
+std::shared_ptr<const Reader> Inputs::open(const std::string& path, std::optional<bool> undeclared_alpha) {
+  watches_.emplace_back(path);
+  auto reader = open_image(path, {threads_, undeclared_alpha});
+  for (const std::string& sidecar : job_.guard ? sidecars_of(*reader) : std::vector<std::string>{})
+    job_.guard->will_read(sidecar);
+  return reader;
+}
+
+void Inputs::check_unchanged() const {
+  for (const FileWatch& watch : watches_) watch.check();
 }
 
 void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask) {
   origin_ = beauty;
+  // Kernels count samples from 0, 0 in 32 bits.
+  beauty = at_origin(beauty);
+  if (mask) mask = at_origin(mask);
   const Part& stored = origin_->parts()[0];
   const int mask_orientation = mask ? orientation_of_mask(mask->parts()[0], stored) : stored.orientation;
   if (!keeps_orientation(job_) || mask_orientation != stored.orientation) {
@@ -58,15 +94,20 @@ void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const
   if (!job_.colour_space.empty()) chosen_space_ = find_colour_space(job_.colour_space);
   choose_beauty();
 
+  const Layers::Meaning meaning = beauty_.file->layers.meaning(*beauty_.layer);
+  for (InputFile& file : files_) file.layers.prefer(meaning.view);
+
   const Part& part = beauty_.part();
+  if (!chosen_space_ && !part.foreign_label.empty()) foreign_space_ = ask_ocio_for(part.foreign_label);
   const Box frame = hull(part.data, part.display);
   checked_window(origin_->path() + ": the union of the data and display windows", frame.x.begin,
                  frame.y.begin, frame.x.end - 1, frame.y.end - 1);
   geometry_ = {frame, part.display, part.pixel_aspect, is_on_its_side(part.orientation),
-               stored_space(beauty_).primaries.value_or(rec709_primaries)};
+               stored_space(beauty_).gamut()};
   for (size_t channel = 0; channel < part.channels.size(); ++channel)
     want(*beauty_.file, {beauty_.layer->part, channel});
   if (origin_->format().is_exr()) streams_.begin()->second.keep(kept_bytes);
+  origin_->expect_passes();
 }
 
 void Inputs::choose_beauty() {
@@ -100,8 +141,9 @@ const InputFile& Inputs::open_another(const std::string& path, bool always_fits)
     return file.reader->path() == path && file.always_fits == always_fits;
   });
   if (known != files_.end()) return *known;
-  const auto stored = open_image(path, threads_);
+  const auto stored = at_origin(open(path));
   InputFile& file = files_.emplace_back(upright(stored, stored->parts()[0].orientation));
+  file.layers.prefer(beauty_.file->layers.meaning(*beauty_.layer).view);
   file.always_fits = always_fits;
   return file;
 }
@@ -118,13 +160,21 @@ ChannelRef Inputs::want(const InputFile& file, const ChannelAddress& address) {
 ColourSpace Inputs::stored_space(const FileLayer& layer) const {
   // The option speaks of files like the beauty, and not of a PNG mask beside an EXR.
   const bool is_chosen = chosen_space_ && is_coded(layer.type()) == is_coded(beauty_.type());
-  ColourSpace space = is_chosen ? *chosen_space_ : layer.part().colour_space;
-  if (!space.primaries) space.primaries = layer.part().colour_space.primaries;
-  return space;
+  const ColourSpace& own = layer.part().colour_space;
+  if (foreign_space_ && layer.part().foreign_label == beauty_.part().foreign_label) return *foreign_space_;
+  if (!is_chosen) return own;
+  ColourSpace space = *chosen_space_;
+  if (!space.primaries) space.primaries = own.primaries;
+  space.exposure = own.exposure;
+  return alike(space, own) && own.primaries ? own : space;
 }
 
 ColourSpace Inputs::working_space(const FileLayer& layer, const Look& look) const {
-  return look.space == Space::stored ? stored_space(layer) : stored_space(layer).linear();
+  if (look.space == Space::stored) return stored_space(layer);
+  ColourSpace space = stored_space(beauty_).linear();
+  // A file that names its primaries is converted to the beauty's, even where those are only assumed.
+  if (layer.file != beauty_.file || layer.layer != beauty_.layer) space.primaries = space.gamut();
+  return space;
 }
 
 int Inputs::block_rows() const {
@@ -166,10 +216,20 @@ void Inputs::describe(Report& report) const {
   if (is_guess && !chosen_space_ && is_coded(beauty_.type())) {
     report.notes.push_back(
         fmt::format("{}: its transfer curve is assumed to be {} (change with --colorspace)", path,
-                    part.colour_space.name));
+                    part.colour_space.name()));
   }
-  if (!part.unread.empty())
-    report.warnings.push_back(fmt::format("{}: its {} are dropped", path, part.unread));
+  if (!part.foreign_label.empty() && !chosen_space_ && !foreign_space_) {
+    report.notes.push_back(fmt::format(
+        "{}: its colour space '{}' is not known, and is taken as linear (change with --colorspace)", path,
+        part.foreign_label));
+  }
+  if (part.has_mip_levels)
+    report.warnings.push_back(fmt::format("{}: its smaller mip levels are dropped", path));
+  for (const InputFile* file : files()) {
+    if (file->reader->parts()[0].has_more_frames)
+      report.warnings.push_back(
+          fmt::format("{}: is an animation, and only its first frame is used", file->reader->path()));
+  }
 }
 
 }  // namespace glow

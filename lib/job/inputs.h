@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/thread_pool.h"
+#include "io/files.h"
 #include "io/layers.h"
 #include "job/frame_job.h"
 #include "job/report.h"
@@ -55,7 +56,12 @@ class Inputs {
   /// Where layers are sought: the mask, then the beauty.
   std::vector<const InputFile*> files() const;
   const InputFile& open_another(const std::string& path, bool always_fits = false);
+  /// The display window is at 0, 0, wherever the file has it.
   const Geometry& geometry() const { return geometry_; }
+  /// The job's, and those that have been made since from this frame's pixels.
+  Guesses& guesses() { return guesses_; }
+  /// Throws if any file has changed since it was opened.
+  void check_unchanged() const;
 
   /// Registers a channel as one that will be read.
   ChannelRef want(const InputFile& file, const ChannelAddress& address);
@@ -74,17 +80,22 @@ class Inputs {
   void describe(Report& report) const;
 
  private:
+  std::shared_ptr<const Reader> open(const std::string& path, std::optional<bool> undeclared_alpha = {});
   void line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask);
   void choose_beauty();
 
   const FrameJob& job_;
   int threads_;
+  Guesses guesses_;
+  std::vector<FileWatch> watches_;
   std::shared_ptr<const Reader> origin_;
   std::list<InputFile> files_;
   const InputFile* mask_ = nullptr;
   FileLayer beauty_;
   Geometry geometry_;
   std::optional<ColourSpace> chosen_space_;
+  /// What OpenColorIO makes of a label on the beauty that is not known here.
+  std::optional<ColourSpace> foreign_space_;
   std::map<std::pair<const InputFile*, size_t>, Stream> streams_;
 };
 

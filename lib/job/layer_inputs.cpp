@@ -17,12 +17,18 @@ std::optional<ChannelRef> want_alpha(Inputs& inputs, const FileLayer& from) {
   return inputs.want(*from.file, {from.layer->part, *from.layer->alpha});
 }
 
-ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look, bool premultiply) {
+ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look, AlphaUse use) {
   const ChannelRefs channels = want_colour(inputs, from);
-  return {
-      channels,
-      std::make_shared<Recolour>(inputs.stored_space(from), from.type(), inputs.working_space(from, look)),
-      premultiply ? want_alpha(inputs, from) : std::nullopt};
+  const ColourSpace stored = inputs.stored_space(from);
+  const ColourSpace working = inputs.working_space(from, look);
+  ColourInput input{channels, std::make_shared<Recolour>(stored, from.type(), working)};
+  if (use == AlphaUse::none || !from.layer->alpha) return input;
+  const bool is_straight = use == AlphaUse::straight || from.part().unassociated_alpha;
+  const bool is_in_codes =
+      !is_straight && is_coded(from.type()) && look.space == Space::linear && !stored.is_linear();
+  if (is_straight || is_in_codes) input.alpha = want_alpha(inputs, from);
+  if (is_in_codes) input.encode = std::make_shared<Recolour>(working, SampleType::float32, stored);
+  return input;
 }
 
 FileLayer picture_in(const InputFile& file) {
@@ -31,9 +37,8 @@ FileLayer picture_in(const InputFile& file) {
   return {&file, layer};
 }
 
-ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply) {
-  return colour_input(inputs, inputs.beauty(), look,
-                      premultiply && inputs.beauty().part().unassociated_alpha);
+ColourInput beauty_colour(Inputs& inputs, const Look& look, bool alpha_is_data) {
+  return colour_input(inputs, inputs.beauty(), look, alpha_is_data ? AlphaUse::none : AlphaUse::as_stored);
 }
 
 }  // namespace glow

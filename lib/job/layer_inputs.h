@@ -13,10 +13,13 @@ ChannelRefs want_colour(Inputs& inputs, const FileLayer& from);
 std::optional<ChannelRef> want_alpha(Inputs& inputs, const FileLayer& from);
 inline ChannelRefs thrice(const ChannelRef& channel) { return {channel, channel, channel}; }
 
-/// In the working space.
-ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look, bool premultiply);
+/// What a layer's alpha has to do with its colour.
+enum class AlphaUse { none, straight, as_stored };
 
-/// `premultiply` applies an alpha that the file stores unassociated.
-ColourInput beauty_colour(Inputs& inputs, const Look& look, bool premultiply);
+/// In the working space, and premultiplied.
+ColourInput colour_input(Inputs& inputs, const FileLayer& from, const Look& look,
+                         AlphaUse use = AlphaUse::as_stored);
+
+ColourInput beauty_colour(Inputs& inputs, const Look& look, bool alpha_is_data);
 
 }  // namespace glow

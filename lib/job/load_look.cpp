@@ -11,13 +11,14 @@
 
 namespace glow {
 
-Look load_look(const std::string& name) {
+Look load_look(const std::string& name, FileGuard* guard) {
   constexpr size_t largest_look_file = size_t{16} << 20;
   if (const BuiltinLook* builtin = find_builtin_look(name)) return parse_look_file(builtin->text, name).look;
   const std::filesystem::path path(name);
   if (std::error_code error; !path.has_extension() && !path.has_parent_path() && !exists(path, error)) {
     fail_unknown_look(name, " or a file");
   }
+  if (guard) guard->will_read(name);
   if (!format_for(name)) {
     Look look = parse_look_file(read_file(name, largest_look_file), name).look;
     // A look file's images lie beside it, wherever it is used from.

@@ -1,5 +1,7 @@
 #include "job/output.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "engine/survey.h"
@@ -14,8 +16,11 @@ Output::Output(OutputFile& file, const OutputRole& role, const FrameJob& job, In
       kind_(role.kind),
       layout_(lay_out(file.path(), role, job, inputs, report)),
       beauty_(inputs.want(*inputs.beauty().file, {inputs.beauty().layer->part, 0}).stream),
-      recolour_(inputs.working_space(inputs.beauty(), job.look), SampleType::float32,
-                layout_.request.part.colour_space, layout_.view) {
+      recolour_(layout_.working_space, SampleType::float32, layout_.request.part.colour_space, layout_.view),
+      white_(uses_view()
+                 ? 1
+                 : Recolour(layout_.request.part.colour_space, SampleType::float32, layout_.working_space)
+                       .white()) {
   layout_.request.threads = threads;
   writer_ = create_writer(layout_.request, file);
 }
@@ -26,17 +31,23 @@ bool Output::needs_glow() const {
 }
 
 std::array<Plane, 4> Output::stored_rgba(const Picture& picture) const {
-  const Colour shown = recolour_(kind_ == OutputRole::Kind::glow ? picture.glow : picture.shown);
-  const bool is_opaque =
-      !layout_.uncovers || extremes_of(grey(to_float(picture.alpha))).furthest_from_one == 0;
-  if (is_opaque) return {shown[0], shown[1], shown[2], picture.alpha};
-
-  const bool was_associated = picture.straight[0].empty();
-  const auto divided = [&](const Plane& plane) { return over_alpha(plane, picture.alpha); };
-  const Colour straight = recolour_(was_associated ? each_plane(picture.before, divided) : picture.straight);
+  const bool is_glow = kind_ == OutputRole::Kind::glow;
+  const Colour after = recolour_(is_glow ? picture.glow : picture.shown);
   const Part& part = layout_.request.part;
-  auto rgba = uncover({picture.before, picture.shown, shown, straight, picture.alpha, was_associated},
-                      {part.bits, layout_.dither});
+  const float within_a_code = part.bits > 0 ? 0.4F / static_cast<float>(1 << part.bits) : 0;
+  if (!layout_.covers || is_opaque(picture.alpha, within_a_code))
+    return {after[0], after[1], after[2], picture.alpha};
+
+  Colour before = is_glow ? grey(Plane::filled(0, picture.alpha.box())) : picture.before;
+  Colour straight = picture.straight;
+  if (is_glow || straight[0].empty()) {
+    // Premultiplied colour above white is light without coverage, and counts as glow does.
+    const Plane alpha = to_weight(picture.alpha, Interval{});
+    straight = each_plane(before, [&](const Plane& plane) { return over_alpha(plane, alpha, white_); });
+    before = each_plane(straight, [&](const Plane& plane) { return times_alpha(plane, alpha); });
+  }
+  auto rgba = cover({recolour_(before), after, recolour_(straight), picture.alpha, !part.unassociated_alpha},
+                    {part.bits, layout_.dither});
   // Now, so that it is not dithered a second time.
   for (Plane& plane : rgba) plane = to_type(plane, part.channels[0].type, {part.bits});
   return rgba;
@@ -44,7 +55,8 @@ std::array<Plane, 4> Output::stored_rgba(const Picture& picture) const {
 
 Commit Output::encode(const Picture& picture, Band& band) const {
   const Part& part = layout_.request.part;
-  const Box box{part.data.x, overlap(part.data.y, band.rows())};
+  const Box window = part.data.moved(-layout_.dx, -layout_.dy);
+  const Box box{window.x, overlap(window.y, band.rows())};
   if (box.empty()) return {};
   const std::array<Plane, 4> rgba = stored_rgba(picture);
   const Colour glow = kind_ == OutputRole::Kind::result && needs_glow() ? recolour_(picture.glow) : Colour{};
@@ -60,7 +72,8 @@ Commit Output::encode(const Picture& picture, Band& band) const {
       case From::beauty_channel: plane = band[{beauty_, index}]; break;
     }
     planes.push_back(to_type(plane.framed(box), part.channels[planes.size()].type,
-                             {part.bits, layout_.dither && from == From::colour}));
+                             {part.bits, layout_.dither && from == From::colour})
+                         .moved(layout_.dx, layout_.dy));
   }
   return writer_->encode(planes);
 }
@@ -68,6 +81,11 @@ Commit Output::encode(const Picture& picture, Band& band) const {
 void Output::finish() const {
   writer_->finish();
   file_.close();
+}
+
+void Output::report_losses(Report& report) const {
+  for (const std::string& loss : writer_->losses)
+    report.warnings.push_back(fmt::format("{}: {}", file_.path(), loss));
 }
 
 }  // namespace glow

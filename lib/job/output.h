@@ -17,11 +17,14 @@ class Output {
 
   const Writer& writer() const { return *writer_; }
   bool needs_glow() const;
+  bool uses_view() const { return !layout_.view.empty(); }
 
   /// As Writer::encode(). `band` gives the channels that pass through.
   Commit encode(const Picture& picture, Band& band) const;
   /// Completes the file, but leaves it to be published.
   void finish() const;
+  /// After that, warns of what the file had no room for.
+  void report_losses(Report& report) const;
 
  private:
   /// Red, green, blue and alpha, in the file's colour space.
@@ -32,6 +35,8 @@ class Output {
   OutputLayout layout_;
   const Stream* beauty_;
   Recolour recolour_;
+  /// The light that the file's top code stands for.
+  float white_;
   std::unique_ptr<Writer> writer_;
 };
 

@@ -6,6 +6,8 @@
 #include "base/error.h"
 #include "io/cryptomatte.h"
 #include "io/files.h"
+#include "io/module.h"
+#include "job/stamp.h"
 #include "look/look_file.h"
 
 namespace glow {
@@ -39,14 +41,25 @@ class Planner {
   OutputLayout plan() {
     Part& part = layout_.request.part;
     layout_.request.format = &format_;
-    part.display = role_.display;
-    part.data = format_.is_exr() ? role_.frame : role_.display;
+    if (format_.is_exr() && role_.kind != OutputRole::Kind::sheet) {
+      const Box& stored = inputs_.origin().parts()[beauty_.layer->part].display;
+      layout_.dx = stored.x.begin;
+      layout_.dy = stored.y.begin;
+    }
+    part.display = role_.display.moved(layout_.dx, layout_.dy);
+    part.data = (format_.is_exr() ? role_.frame : role_.display).moved(layout_.dx, layout_.dy);
+    if (std::max(part.data.width(), part.data.height()) > format_.longest_side) {
+      fail("{}: is {}, past {}'s limit of {} pixels a side", path_, to_text(part.data), format_.name,
+           format_.longest_side);
+    }
     part.pixel_aspect = beauty_.part().pixel_aspect;
     part.orientation = beauty_.part().orientation;
-    choose_colour();
+    layout_.working_space = inputs_.working_space(beauty_, job_.look);
+    is_coded(type_) ? choose_codes() : choose_floats();
     list_channels();
     choose_compression();
-    if (role_.kind == OutputRole::Kind::result) keep_metadata();
+    if (role_.kind != OutputRole::Kind::sheet) keep_metadata();
+    part.metadata.stamp = stamp_for(job_, path_);
     if (format_.is_exr())
       layout_.request.text.push_back(
           {beauty_.layer->part, std::string(look_attribute), to_look_file(job_.look)});
@@ -54,27 +67,54 @@ class Planner {
   }
 
  private:
-  void choose_colour() {
-    Part& part = layout_.request.part;
-    const ColourSpace stored = inputs_.stored_space(beauty_);
-    const bool from_codes = is_coded(beauty_.type());
-    const bool is_stated = !job_.colour_space.empty();
-    if (!is_coded(type_)) {
-      part.colour_space = from_codes ? stored.linear() : stored;
-      // Only EXR can say what its primaries are.
-      if (!format_.is_exr() && !is_stated) part.colour_space.primaries = rec709_primaries;
-      return;
-    }
-    layout_.view = job_.view;
-    const bool keeps_space = from_codes && (same_format_ || is_stated) && job_.view.empty();
-    part.colour_space = keeps_space ? stored : srgb_space();
-    if (!keeps_space) part.colour_space.primaries = rec709_primaries;
+  bool is_stated() const { return !job_.colour_space.empty(); }
+  bool shows_light_alone() const {
+    return role_.kind == OutputRole::Kind::glow || job_.show.kind == Show::Kind::glow ||
+           job_.show.kind == Show::Kind::octave;
+  }
 
+  void choose_floats() {
+    const ColourSpace stored = inputs_.stored_space(beauty_);
+    const bool keeps_curve =
+        !is_coded(beauty_.type()) && (same_format_ || (is_stated() && format_.can_label(stored)));
+    ColourSpace& space = layout_.request.part.colour_space = keeps_curve ? stored : stored.linear();
+    if (same_format_ && role_.kind != OutputRole::Kind::sheet) return;
+    space.exposure = 1;
+    // Most programs take floats in the other formats to be Rec. 709 whatever they say, and floats lose
+    // nothing by it.
+    if (!format_.is_exr() && !is_stated() && !alike(space.gamut(), rec709_primaries))
+      space = {{}, rec709_primaries};
+  }
+
+  /// The space that the output would best be in, if its format can say so.
+  ColourSpace wanted_codes() const {
+    if (!job_.view.empty()) return formats_module().view_space(job_.view);
+    ColourSpace stored = inputs_.stored_space(beauty_);
+    // Log, linear and HDR codes are made fit to look at, as a render is, unless the format stays the same.
+    const bool is_for_a_display = stored.suits_a_profile() && !stored.is_linear();
+    const bool says_more = !stored.profile.empty() || !alike(stored.gamut(), rec709_primaries);
+    const bool keeps =
+        is_coded(beauty_.type()) && (same_format_ || is_stated() || (is_for_a_display && says_more));
+    return keeps ? stored : srgb_space();
+  }
+
+  void choose_codes() {
+    Part& part = layout_.request.part;
     part.bits = 8 * size_of(type_);
     if (!chosen_type_ && same_format_) part.bits = beauty_.part().bits;
-    if (!chosen_type_ && !from_codes && format_.plugin == "dpx") part.bits = 10;
-    layout_.dither =
-        type_ == SampleType::uint8 && (beauty_.type() != SampleType::uint8 || !job_.view.empty());
+    if (!chosen_type_ && !is_coded(beauty_.type()) && format_.plugin == "dpx") part.bits = 10;
+    layout_.view = job_.view;
+    layout_.dither = type_ == SampleType::uint8;
+    // A Radiance picture was exposed to be looked at.
+    layout_.working_space.exposure = 1;
+
+    ColourSpace& space = part.colour_space = wanted_codes();
+    if (const auto codes = cicp_of(space); codes && !codes->is_full_range)
+      space = *space_of(*codes, part.bits);
+    if (format_.can_label(space) || (same_format_ && job_.view.empty())) return;
+    report_.notes.push_back(fmt::format("{}: is converted to sRGB, because {} cannot say that it is {}",
+                                        path_, format_.name, space.name()));
+    space = srgb_space();
   }
 
   void add(std::string name, SampleType type, OutputLayout::Slot slot) {
@@ -93,7 +133,7 @@ class Planner {
     const bool hides = role_.alpha_is_data && format_.alpha == Format::Alpha::unassociated;
     const bool opaque = job_.alpha == AlphaChoice::opaque || (job_.alpha == AlphaChoice::automatic && hides);
     layout_.request.part.unassociated_alpha = is_straight;
-    layout_.uncovers = is_straight && !opaque && !role_.alpha_is_data;
+    layout_.covers = (is_straight || is_coded(type_)) && !opaque && !role_.alpha_is_data;
     return opaque ? From::opaque : From::alpha;
   }
 
@@ -123,10 +163,14 @@ class Planner {
 
   void list_channels() {
     list_colour();
-    if (role_.kind != OutputRole::Kind::result) return;
+    if (role_.kind == OutputRole::Kind::sheet) return;
     const Layer& layer = *beauty_.layer;
     const std::vector<Channel>& own = beauty_.part().channels;
-    if (layer.alpha && format_.alpha != Format::Alpha::none) add_own(*layer.alpha, "A", {alpha_source()});
+    // Light alone covers nothing.
+    const bool wants_alpha = !shows_light_alone() || job_.alpha != AlphaChoice::automatic;
+    if (layer.alpha && format_.alpha != Format::Alpha::none && wants_alpha)
+      add_own(*layer.alpha, "A", {alpha_source()});
+    if (role_.kind == OutputRole::Kind::glow) return;
     for (size_t channel = 0; channel < own.size() && is_copy(); ++channel) {
       if (std::ranges::count(*layer.colour, channel) > 0 || layer.alpha == channel) continue;
       add(own[channel].name, format_.is_exr() ? own[channel].type : type_, {From::beauty_channel, channel});
@@ -164,12 +208,23 @@ class Planner {
 
   void keep_metadata() {
     const Reader& origin = inputs_.origin();
-    layout_.request.origin = &origin;
-    layout_.request.origin_part = beauty_.layer->part;
+    WriteRequest& request = layout_.request;
+    request.part.metadata = beauty_.part().metadata;
+    request.is_same_picture =
+        job_.show.kind == Show::Kind::result && !shows_light_alone() && layout_.view.empty();
+    if (beauty_.part().has_gain_map && !shows_light_alone() && !(same_format_ && request.is_same_picture))
+      report_.warnings.push_back(
+          fmt::format("{}: lacks the HDR gain map of {}, which only a JPEG of the same picture can keep",
+                      path_, origin.path()));
+    // The glow alone does not take the other parts with it.
+    const bool has_more = format_.is_exr() || origin.parts().size() > 1;
+    if (!same_format_ || (role_.kind == OutputRole::Kind::glow && has_more)) return;
+    request.origin = &origin;
+    request.origin_part = beauty_.layer->part;
     const auto folder = [](const std::string& file) {
       return resolved_path(std::filesystem::absolute(file).parent_path());
     };
-    if (!format_.is_exr() || !same_format_ || folder(path_) == folder(origin.path())) return;
+    if (!format_.is_exr() || folder(path_) == folder(origin.path())) return;
     try {
       layout_.request.text = embed_sidecars(origin);
     } catch (const Error& error) {

@@ -22,7 +22,7 @@ struct OutputRole {
   Kind kind;
   Box frame;
   Box display;
-  /// The beauty's alpha is a glow map.
+  /// The beauty's alpha is a glow map or other data.
   bool alpha_is_data = false;
   /// The glow has no colour.
   bool is_grey = false;
@@ -40,8 +40,13 @@ struct OutputLayout {
   WriteRequest request;
   /// One for each channel of the request.
   std::vector<Slot> slots;
-  /// Colour is divided by alpha, which grows where there is a halo over nothing.
-  bool uncovers = false;
+  /// What the picture is in.
+  ColourSpace working_space;
+  /// From the picture's coordinates to the file's.
+  int dx = 0;
+  int dy = 0;
+  /// Alpha is transparency, and applies to the file's stored values, not to light.
+  bool covers = false;
   bool dither = false;
   std::string view;
 };

@@ -5,13 +5,18 @@
 #include <span>
 
 #include "base/thread_pool.h"
+#include "job/guesses.h"
 #include "job/source.h"
 
 // The readings that depend on pixels. Each stops at the first band that decides it.
 namespace glow {
 
-/// Grey everywhere, to a code value, and nowhere much above 1.
-bool looks_like_a_matte(const ChannelRefs& colour, const Box& frame, ThreadPool& pool);
+/// A matte is grey everywhere, to a code value, and nowhere much above 1.
+MaskIs guess_mask(const ChannelRefs& colour, const Box& frame, ThreadPool& pool);
+
+/// Only where `may_be_glow_map` does colour under most of the clear pixels make it one.
+AlphaIs guess_alpha(const ChannelRefs& colour, const ChannelRef& alpha, bool may_be_glow_map,
+                    const Box& frame, ThreadPool& pool);
 
 /// 1 everywhere, but for a renderer's rounding.
 bool is_opaque(const ChannelRef& alpha, const Box& frame, ThreadPool& pool);

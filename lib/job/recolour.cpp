@@ -3,35 +3,57 @@
 namespace glow {
 namespace {
 
-bool changes_primaries(const ColourSpace& from, const ColourSpace& to) {
-  return from.primaries && to.primaries && from.primaries != to.primaries;
+Matrix matrix_between(const ColourSpace& from, const ColourSpace& to) {
+  const bool differ = from.primaries && to.primaries && !alike(*from.primaries, *to.primaries);
+  Matrix matrix = differ ? conversion_matrix(*from.primaries, *to.primaries) : identity_matrix;
+  for (Rgb& row : matrix) {
+    for (double& weight : row) weight *= to.exposure / from.exposure;
+  }
+  return matrix;
 }
 
-bool is_same(const ColourSpace& from, const ColourSpace& to, const std::string& view) {
-  return view.empty() && from.name == to.name && !changes_primaries(from, to);
+ColourTransform on_floats(ColourTransform transform) {
+  return [transform = std::move(transform)](const Colour& colour) { return transform(to_float(colour)); };
 }
 
 }  // namespace
 
-Recolour::Recolour(const ColourSpace& from, SampleType type, const ColourSpace& to, const std::string& view)
-    : decode_(is_same(from, to, view) ? Curve{} : from.curve, type) {
-  if (is_same(from, to, view)) return;
-  if (from.needs_ocio) ocio_decode_ = formats_module().ocio_transform(from, true);
-  if (!view.empty()) {
-    ocio_encode_ = formats_module().view_transform(from.linear(), view);
+Recolour::Recolour(const ColourSpace& from, SampleType type, const ColourSpace& to, const std::string& view) {
+  if (view.empty()) {
+    add_conversion(from, type, to);
+  } else {
+    add_decoding(from, type);
+    steps_.push_back(on_floats(formats_module().view_transform(from.linear(), view)));
+    add_conversion(formats_module().view_space(view), SampleType::float32, to);
+  }
+  const bool has_headroom =
+      from.needs_ocio() || from.curve.kind > Curve::Kind::power || !from.curve.is_full_range();
+  if (has_headroom) white_ = to_float((*this)(grey(Plane::filled(1, {{0, 1}, {0, 1}})))[1]).row<float>(0)[0];
+}
+
+void Recolour::add_decoding(const ColourSpace& from, SampleType type) {
+  steps_.emplace_back(Decoder(from.curve, type));
+  if (from.needs_ocio()) steps_.push_back(on_floats(formats_module().ocio_transform(from, true)));
+}
+
+void Recolour::add_conversion(const ColourSpace& from, SampleType type, const ColourSpace& to) {
+  const Matrix matrix = matrix_between(from, to);
+  if (matrix == identity_matrix && from.ocio_name == to.ocio_name && alike(from.curve, to.curve) &&
+      from.curve.low == to.curve.low) {
+    steps_.emplace_back(Decoder({}, type));
     return;
   }
-  if (changes_primaries(from, to)) primaries_ = conversion_matrix(*from.primaries, *to.primaries);
-  encode_ = to.curve;
-  if (to.needs_ocio) ocio_encode_ = formats_module().ocio_transform(to, false);
+  add_decoding(from, type);
+  steps_.emplace_back([matrix, curve = to.curve](const Colour& linear) {
+    return encoded(transformed(linear, matrix), curve);
+  });
+  if (to.needs_ocio()) steps_.push_back(on_floats(formats_module().ocio_transform(to, false)));
 }
 
 Colour Recolour::operator()(const Colour& colour) const {
-  Colour result = each_plane(colour, decode_);
-  if (ocio_decode_) result = ocio_decode_(to_float(result));
-  result = each_plane(transformed(result, primaries_),
-                      [&](const Plane& plane) { return encoded(plane, encode_); });
-  return ocio_encode_ ? ocio_encode_(to_float(result)) : result;
+  Colour result = colour;
+  for (const ColourTransform& step : steps_) result = step(result);
+  return result;
 }
 
 ColourSpace find_colour_space(const std::string& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "engine/samples.h"
 #include "io/module.h"
@@ -11,18 +12,20 @@ namespace glow {
 /// them.
 class Recolour {
  public:
-  /// With a `view`, that takes the place of `to`.
+  /// With a `view`, the colour goes through that to its display, and from there to `to`.
   Recolour(const ColourSpace& from, SampleType type, const ColourSpace& to, const std::string& view = "");
 
   /// Half or float. What needs no conversion is returned as it is.
   Colour operator()(const Colour& colour) const;
+  /// What a stored 1 becomes.
+  float white() const { return white_; }
 
  private:
-  Decoder decode_;
-  ColourTransform ocio_decode_;
-  Matrix primaries_ = identity_matrix;
-  Curve encode_;
-  ColourTransform ocio_encode_;
+  void add_decoding(const ColourSpace& from, SampleType type);
+  void add_conversion(const ColourSpace& from, SampleType type, const ColourSpace& to);
+
+  std::vector<ColourTransform> steps_;
+  float white_ = 1;
 };
 
 /// One of our own spaces, or else one of OpenColorIO's.

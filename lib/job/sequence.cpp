@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <filesystem>
 #include <mutex>
 #include <numeric>
@@ -9,7 +10,10 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/text.h"
+#include "job/choose_source.h"
+#include "job/choose_veil.h"
 #include "job/frame.h"
+#include "job/stamp.h"
 #include "look/values.h"
 
 namespace glow {
@@ -35,32 +39,64 @@ std::vector<int> gaps_in(const std::vector<int>& frames) {
   return gaps;
 }
 
-FrameResult run_one(FrameResult result, bool skip_existing, Workshop& workshop) {
-  Stopwatch clock;
+/// Up to `most` of `frames`: the middle one, then the middles of the halves, and so on.
+std::vector<int> spread_evenly(const std::vector<int>& frames, size_t most) {
+  std::vector<int> chosen;
+  for (std::deque<std::span<const int>> rest{frames}; !rest.empty() && chosen.size() < most;
+       rest.pop_front()) {
+    const std::span<const int> run = rest.front();
+    if (run.empty()) continue;
+    chosen.push_back(run[run.size() / 2]);
+    rest.insert(rest.end(), {run.first(run.size() / 2), run.subspan(run.size() / 2 + 1)});
+  }
+  return chosen;
+}
+
+/// Absent for a frame that cannot be read, which will be reported if it is run.
+std::optional<Guesses> guesses_of(const FrameJob& job, ThreadPool& pool) {
   try {
-    if (skip_existing && is_done(result.job)) {
-      result.status = FrameResult::Status::skipped;
+    Inputs inputs(job, pool.size());
+    for (Look look : job.looks()) {
+      look.allow_unmatched = true;
+      Report unread;
+      choose_source(inputs, look, *job.frame, pool, unread);
+      choose_veil(inputs, look, job.protect, pool);
+    }
+    return inputs.guesses();
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::usage) throw;
+    return std::nullopt;
+  }
+}
+
+/// Gives whether it failed for want of memory.
+bool run_one(FrameResult& result, RunOptions options, Workshop& workshop) {
+  using enum FrameResult::Status;
+  Stopwatch clock;
+  bool lacked_memory = false;
+  try {
+    if (options.skip_existing && is_done(result.job, result.report.warnings)) {
+      result.status = skipped;
     } else {
-      result.report = run_frame(result.job, workshop);
+      result.report = (options.dry_run ? rehearse_frame : run_frame)(result.job, workshop);
+      result.status = options.dry_run ? planned : written;
     }
   } catch (const Error& error) {
-    if (error.kind() != Error::Kind::failure) throw;
-    result.status = FrameResult::Status::failed;
+    lacked_memory = error.kind() == Error::Kind::memory;
+    if (error.kind() != Error::Kind::failure && !lacked_memory) throw;
+    result.status = failed;
     result.error = error.what();
   }
   result.seconds = clock.lap();
-  return result;
+  return lacked_memory;
 }
 
 /// One frame to a thread wastes nothing on waiting. Threads with no frame of their own help with the others'
 /// bands.
 size_t frames_at_once(const Sequence& sequence, const ThreadPool& pool) {
-  constexpr uint64_t reserved_descriptors = 16;
   const FrameJob job = sequence.job(0);
-  const uint64_t descriptors = job.files_read().size() + job.files_written().size() + 1;
-  const uint64_t affordable =
-      (std::max(usable_descriptors(), reserved_descriptors) - reserved_descriptors) / descriptors;
-  return std::clamp<size_t>(affordable, 1, std::min<size_t>(pool.size(), sequence.size()));
+  return affordable_tasks(std::min<size_t>(pool.size(), sequence.size()),
+                          job.files_read().size() + job.files_written().size() + 1);
 }
 
 }  // namespace
@@ -73,7 +109,7 @@ Shard parse_shard(std::string_view text) {
 }
 
 Sequence::Sequence(FrameJob job, std::vector<int> frames, Shard shard)
-    : job_(std::move(job)), input_count_(job_.files_read().size()), frames_(std::move(frames)) {
+    : job_(std::move(job)), input_count_(job_.input_names().size()), frames_(std::move(frames)) {
   check_options(job_);
   // Beside an input such as "take#2.exr", an output's "#" is a letter too.
   bool has_literal_input = false;
@@ -88,14 +124,16 @@ Sequence::Sequence(FrameJob job, std::vector<int> frames, Shard shard)
     }
   }
   if (frames_.empty()) find_frames();
-  check_names();
 
   const auto boundary = [&](size_t count, int64_t part) {
     return static_cast<ptrdiff_t>((count * part + shard.count - 1) / shard.count);
   };
   still_count_ = boundary(1, shard.index) - boundary(1, shard.index - 1);
-  frames_ = {frames_.begin() + boundary(frames_.size(), shard.index - 1),
-             frames_.begin() + boundary(frames_.size(), shard.index)};
+  const std::vector<int> all = std::move(frames_);
+  frames_ = {all.begin() + boundary(all.size(), shard.index - 1),
+             all.begin() + boundary(all.size(), shard.index)};
+  if (is_still_) check_frame_number(job_);
+  announce_names(all);
 }
 
 void Sequence::find_frames() {
@@ -116,56 +154,78 @@ void Sequence::find_frames() {
   gaps_ = gaps_in(frames_);
 }
 
-void Sequence::check_names() const {
-  std::vector<std::string> read;
-  std::vector<std::string> written;
-  for (size_t i = 0; i < patterns_.size(); ++i) {
-    std::vector<std::string>& paths = i < input_count_ ? read : written;
-    if (patterns_[i].has_number()) {
-      for (const int frame : frames_) paths.push_back(patterns_[i].path(frame));
-      continue;
-    }
-    paths.push_back(patterns_[i].path(0));
-    if (i >= input_count_ && frames_.size() > 1) {
-      fail_usage("{}: would get all {} frames; put #### in its file name", paths.back(), frames_.size());
-    }
+void Sequence::announce_names(const std::vector<int>& all_frames) const {
+  for (const FramePattern& output : std::span(patterns_).subspan(input_count_)) {
+    if (!output.has_number() && all_frames.size() > 1)
+      fail_usage("{}: would get all {} frames; put #### in its file name", output.path(0), all_frames.size());
   }
-  check_collisions(read, written);
+  FileGuard& guard = *job_.guard;
+  bool replaces = false;
+  for (size_t index = 0; index < (is_still_ ? 1 : frames_.size()); ++index) {
+    const FrameJob frame = job(index);
+    announce_files(frame, guard);
+    for (std::error_code error; const std::string& path : frame.files_written())
+      replaces = replaces || std::filesystem::exists(path, error);
+  }
+  // Frames that are not being run have inputs too, but only one that exists can be lost.
+  for (const FramePattern& input : std::span(patterns_).first(replaces ? input_count_ : 0)) {
+    for (const int frame : input.has_number() ? input.frames_on_disk() : std::vector<int>{})
+      guard.will_read(input.path(frame));
+  }
 }
 
-FrameJob Sequence::job(size_t index) const {
+const Guesses& Sequence::settle_guesses(Workshop& workshop) {
+  // Only black masks, which cannot vote, make it look at more than five.
+  constexpr size_t most_frames_seen = 255;
+  if (is_still_ || frames_.empty()) return job_.assumed;
+  const auto inputs = std::span(patterns_).first(input_count_);
+  const auto numbered = std::ranges::find_if(inputs, &FramePattern::has_number);
+  Poll poll(job_.assumed);
+  for (const int frame : numbered == inputs.end()
+                             ? std::vector{frames_[0]}
+                             : spread_evenly(numbered->frames_on_disk(), most_frames_seen)) {
+    FrameJob sample = job_at(frame);
+    sample.assumed = poll.settled();
+    if (const auto guesses = guesses_of(sample, workshop.pool); guesses && !poll.hear(*guesses)) break;
+  }
+  return job_.assumed = poll.result();
+}
+
+FrameJob Sequence::job(size_t index) const { return is_still_ ? job_ : job_at(frames_[index]); }
+
+FrameJob Sequence::job_at(int frame) const {
   FrameJob job = job_;
-  if (is_still_) return job;
-  job.frame = frames_[index];
-  for (size_t i = 0; std::string* name : names_in(job)) *name = patterns_[i++].path(*job.frame);
+  job.frame = frame;
+  for (size_t i = 0; std::string* name : names_in(job)) *name = patterns_[i++].path(frame);
   return job;
 }
 
-bool is_done(const FrameJob& job) {
-  // An empty file is some other tool's placeholder. Our own are whole, or are not there.
-  return std::ranges::all_of(job.files_written(), [](const std::string& path) {
-    std::error_code error;
-    return std::filesystem::file_size(path, error) > 0 && !error;
-  });
-}
-
-void run_sequence(const Sequence& sequence, bool skip_existing, Workshop& workshop,
+void run_sequence(const Sequence& sequence, RunOptions options, Workshop& workshop,
                   const std::function<void(FrameResult)>& on_result) {
   if (sequence.size() == 0) return;
+  const size_t at_once = frames_at_once(sequence, workshop.pool);
   std::atomic<size_t> next = 0;
+  std::vector<size_t> to_run_alone;
   std::mutex mutex;
-  workshop.pool.for_each(frames_at_once(sequence, workshop.pool), [&](size_t) {
+  workshop.pool.for_each(at_once, [&](size_t) {
     try {
       for (size_t index = next++; index < sequence.size(); index = next++) {
-        FrameResult result = run_one({index, sequence.job(index)}, skip_existing, workshop);
+        FrameResult result{index, sequence.job(index)};
+        const bool lacked_memory = run_one(result, options, workshop);
         const std::scoped_lock lock(mutex);
-        on_result(std::move(result));
+        lacked_memory&& at_once > 1 ? to_run_alone.push_back(index) : on_result(std::move(result));
       }
     } catch (...) {
       next = sequence.size();
       throw;
     }
   });
+  std::ranges::sort(to_run_alone);
+  for (const size_t index : to_run_alone) {
+    FrameResult result{index, sequence.job(index)};
+    run_one(result, options, workshop);
+    on_result(std::move(result));
+  }
 }
 
 }  // namespace glow

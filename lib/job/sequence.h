@@ -24,8 +24,13 @@ Shard parse_shard(std::string_view text);
 /// A job whose names may hold frame patterns. A still is a sequence of one.
 class Sequence {
  public:
-  /// Empty `frames` are those on disk. Refuses outputs that would hit an input or each other.
+  /// Empty `frames` are those on disk. Tells the job's guard of its files, which refuses
+  /// outputs that would hit an input or each other.
   Sequence(FrameJob job, std::vector<int> frames, Shard shard = {});
+
+  /// Makes each guess once for all the frames, from a few of those on disk: the same few whichever are to be
+  /// run.
+  const Guesses& settle_guesses(Workshop& workshop);
 
   bool is_still() const { return is_still_; }
   size_t size() const { return is_still_ ? still_count_ : frames_.size(); }
@@ -36,7 +41,8 @@ class Sequence {
 
  private:
   void find_frames();
-  void check_names() const;
+  void announce_names(const std::vector<int>& all_frames) const;
+  FrameJob job_at(int frame) const;
 
   FrameJob job_;
   /// For the job's names, inputs first.
@@ -49,7 +55,7 @@ class Sequence {
 };
 
 struct FrameResult {
-  enum class Status { written, skipped, failed };
+  enum class Status { written, skipped, failed, planned };
 
   size_t index = 0;
   FrameJob job;
@@ -59,12 +65,15 @@ struct FrameResult {
   double seconds = 0;
 };
 
-/// Whether every output is there already.
-bool is_done(const FrameJob& job);
+struct RunOptions {
+  bool skip_existing = false;
+  /// Frames are only rehearsed.
+  bool dry_run = false;
+};
 
 /// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
 /// one at a time. Only a wrong request or a failed device stops the run.
-void run_sequence(const Sequence& sequence, bool skip_existing, Workshop& workshop,
+void run_sequence(const Sequence& sequence, RunOptions options, Workshop& workshop,
                   const std::function<void(FrameResult)>& on_result);
 
 }  // namespace glow

@@ -3,63 +3,36 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <list>
+#include <future>
+#include <utility>
 
 #include "base/error.h"
-#include "base/machine.h"
-#include "job/glow_pass.h"
 #include "plan/resize.h"
 
 namespace glow {
 namespace {
 
 /// Pictures of one size in rows, each above its label.
-class Sheet {
- public:
-  Sheet(const Box& display, int tiles, int columns) : columns_(columns) {
+struct Grid {
+  static constexpr int gap = 6;
+
+  Grid(const Box& display, int tiles, int across) : columns(across) {
     // As large as fits a 4K screen, but never enlarged, and wide enough for a label.
     const double scale = std::min({1.0, 3840.0 / columns / display.width(), 1080.0 / display.height()});
-    picture_ = {{0, std::max(1, static_cast<int>(display.width() * scale))},
-                {0, std::max(1, static_cast<int>(display.height() * scale))}};
-    label_height_ = std::clamp(picture_.width() / 22, 20, 44);
-    cell_width_ = std::max(picture_.width(), 200) + gap;
-    cell_height_ = picture_.height() + label_height_ + gap;
-    const Box box{{0, columns * cell_width_ + gap},
-                  {0, round_up(tiles, columns) / columns * cell_height_ + gap}};
-    require_memory("the contact sheet", 3 * sizeof(float) * box.area());
-    for (Plane& plane : colour_) plane = Plane::filled(0.02F, box);
+    picture = {{0, std::max(1, static_cast<int>(display.width() * scale))},
+               {0, std::max(1, static_cast<int>(display.height() * scale))}};
+    label_height = std::clamp(picture.width() / 22, 20, 44);
+    cell_width = std::max(picture.width(), 200) + gap;
+    cell_height = picture.height() + label_height + gap;
+    box = {{0, columns * cell_width + gap}, {0, round_up(tiles, columns) / columns * cell_height + gap}};
   }
 
-  /// Adds `window` of the image that `rows` gives in bands.
-  void add(const std::string& label, const Box& window, ThreadPool& pool,
-           const std::function<Colour(Range)>& rows) {
-    const int left = gap + count_ % columns_ * cell_width_;
-    const int top = gap + count_ / columns_ * cell_height_;
-    ++count_;
-    const Box place = picture_.moved(left, top);
-    const std::vector<Step> steps = resize(window, place);
-    const auto bands = cut(place.y, std::max(1, 2 * strip_rows * place.height() / window.height()));
-    pool.for_each(bands.size(), [&](size_t i) {
-      const Colour small =
-          filtered(rows(overlap(window.y, rows_needed(steps, bands[i]))), window, steps, {place.x, bands[i]});
-      for (size_t c = 0; c < 3; ++c) colour_[c].paste(small[c]);
-    });
-    const Plane text = formats_module().draw_text(
-        label, {{left, left + cell_width_ - gap}, {place.y.end, place.y.end + label_height_}});
-    for (const Plane& plane : colour_) plane.paste(text);
-  }
-
-  const Colour& colour() const { return colour_; }
-
- private:
-  static constexpr int gap = 6;
-  int columns_;
-  Box picture_;
-  int label_height_;
-  int cell_width_;
-  int cell_height_;
-  int count_ = 0;
-  Colour colour_;
+  int columns;
+  Box picture;
+  int label_height;
+  int cell_width;
+  int cell_height;
+  Box box;
 };
 
 std::function<Colour(Range)> rows_of(const GlowPass& pass, Colour Picture::* which) {
@@ -88,86 +61,133 @@ struct Tile {
   std::function<Colour(Range)> rows;
 };
 
-void add_stages(const GlowPass& pass, size_t which, std::vector<Tile>& tiles) {
-  const Spread& spread = pass.plan().spreads[which];
-  // With dispersion each channel has a spread, and green stands for the three.
-  if (!spread.channels.contains(1)) return;
-  for (size_t index = 0; index + 1 < spread.stages.size(); ++index) {
-    const Box& box = spread.stages[index].box;
-    Colour buffer = pass.engine().stage(which, index);
-    tiles.push_back({spread.stages[index].name, box, [=](Range) { return buffer; }});
-    // What a shader has between the two passes of its blur.
-    if (const Step* step = index == 0 ? first_blur_along_x(spread) : nullptr) {
-      tiles.push_back({"blurred along x", box,
-                       [=](Range rows) { return filtered(buffer, box, {step, 1}, {box.x, rows}); }});
+/// Their rows can be asked for once the pass has been spread.
+std::vector<Tile> stage_tiles(const GlowPass& pass) {
+  std::vector<Tile> tiles;
+  for (size_t which = 0; which < pass.plan().spreads.size(); ++which) {
+    const Spread& spread = pass.plan().spreads[which];
+    // With dispersion each channel has a spread, and green stands for the three.
+    for (size_t index = 0; spread.channels.contains(1) && index + 1 < spread.stages.size(); ++index) {
+      const Box& box = spread.stages[index].box;
+      // Once, because from a GPU it is a copy.
+      const auto once = std::async(std::launch::deferred, [&pass, which, index] {
+                          return pass.engine().stage(which, index);
+                        }).share();
+      const auto buffer = [once] { return std::shared_future(once).get(); };
+      tiles.push_back({spread.stages[index].name, box, [=](Range) { return buffer(); }});
+      // What a shader has between the two passes of its blur.
+      if (const Step* step = index == 0 ? first_blur_along_x(spread) : nullptr) {
+        tiles.push_back({"blurred along x", box,
+                         [=](Range rows) { return filtered(buffer(), box, {step, 1}, {box.x, rows}); }});
+      }
     }
   }
-}
-
-Colour buffers_sheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report) {
-  const Box& display = inputs.geometry().display;
-  std::list<GlowPass> passes;
-  const auto run = [&](const Show& show, Report& heard) -> const GlowPass& {
-    passes.emplace_back(inputs, job, job.look, show, workshop, heard).spread(heard);
-    return passes.back();
-  };
-  const GlowPass& pass = run(job.show, report);
-  std::vector<Tile> tiles{{"beauty", display, rows_of(pass, &Picture::before)},
-                          {"source", display, [&](Range rows) { return pass.source_rows(rows); }}};
-  for (size_t which = 0; which < pass.plan().spreads.size(); ++which) add_stages(pass, which, tiles);
-  const int octaves = octave_count(job.look);
-  for (int octave = 1; octaves > 1 && octave <= octaves; ++octave) {
-    Report unread;
-    tiles.push_back({fmt::format("octave {}", octave), display,
-                     rows_of(run({Show::Kind::octave, octave}, unread), &Picture::glow)});
-  }
-  tiles.push_back({"glow", display, rows_of(pass, &Picture::glow)});
-  tiles.push_back({"result", display, rows_of(pass, &Picture::shown)});
-
-  const auto count = static_cast<int>(tiles.size());
-  Sheet sheet(display, count, columns_for(count));
-  for (const auto& [label, window, rows] : tiles) sheet.add(label, window, workshop.pool, rows);
-  return sheet.colour();
-}
-
-Colour wedge_sheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report) {
-  std::vector<std::vector<Setting>> tiles;
-  for (const Setting& across : job.wedges[0]) tiles.push_back({across});
-  if (job.wedges.size() == 2) {
-    tiles.clear();
-    for (const Setting& down : job.wedges[1]) {
-      for (const Setting& across : job.wedges[0]) tiles.push_back({across, down});
-    }
-  }
-  std::vector<Look> looks;
-  looks.reserve(tiles.size());
-  for (const auto& settings : tiles) looks.push_back(with_settings(job.look, settings));
-
-  const Box& display = inputs.geometry().display;
-  const auto count = static_cast<int>(tiles.size());
-  Sheet sheet(display, count,
-              job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(count));
-  const ColourSpace sheet_space = inputs.working_space(inputs.beauty(), job.look);
-  for (size_t i = 0; i < tiles.size(); ++i) {
-    std::string label;
-    for (const Setting& setting : tiles[i])
-      label += fmt::format("{} = {}    ", setting.field->name, setting.text);
-    Report unread;
-    Report& heard = i == 0 ? report : unread;
-    GlowPass pass(inputs, job, looks[i], job.show, workshop, heard);
-    pass.spread(heard);
-    const Recolour recolour(inputs.working_space(inputs.beauty(), looks[i]), SampleType::float32,
-                            sheet_space);
-    sheet.add(label, display, workshop.pool,
-              [&](Range rows) { return recolour(rows_of(pass, &Picture::shown)(rows)); });
-  }
-  return sheet.colour();
+  return tiles;
 }
 
 }  // namespace
 
-Colour make_sheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report) {
-  return (job.wedges.empty() ? buffers_sheet : wedge_sheet)(job, inputs, workshop, report);
+class ContactSheet::Canvas {
+ public:
+  Canvas(const Grid& grid, ThreadPool& pool) : grid_(grid), pool_(pool) {
+    for (Plane& plane : colour_) plane = Plane::filled(0.02F, grid.box);
+  }
+
+  /// Adds the tile's `window` of the image that its `rows` gives in bands.
+  void add(const Tile& tile) {
+    const int left = Grid::gap + count_ % grid_.columns * grid_.cell_width;
+    const int top = Grid::gap + count_ / grid_.columns * grid_.cell_height;
+    ++count_;
+    const Box& window = tile.window;
+    const Box place = grid_.picture.moved(left, top);
+    const std::vector<Step> steps = resize(window, place);
+    const auto bands = cut(place.y, std::max(1, 2 * strip_rows * place.height() / window.height()));
+    pool_.for_each(bands.size(), [&](size_t i) {
+      const Colour small = filtered(tile.rows(overlap(window.y, rows_needed(steps, bands[i]))), window, steps,
+                                    {place.x, bands[i]});
+      for (size_t c = 0; c < 3; ++c) colour_[c].paste(small[c]);
+    });
+    const Plane text = formats_module().draw_text(
+        tile.label,
+        {{left, left + grid_.cell_width - Grid::gap}, {place.y.end, place.y.end + grid_.label_height}});
+    for (const Plane& plane : colour_) plane.paste(text);
+  }
+
+  const Colour& colour() const { return colour_; }
+
+ private:
+  Grid grid_;
+  ThreadPool& pool_;
+  int count_ = 0;
+  Colour colour_;
+};
+
+ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report)
+    : job_(job), inputs_(inputs), pool_(workshop.pool) {
+  // Now, so that the memory that it takes is known.
+  formats_module();
+  Report unread;
+  for (const Look& look : job.looks())
+    passes_.emplace_back(inputs, job, look, job.show, workshop, passes_.empty() ? report : unread);
+  tiles_ = static_cast<int>(passes_.size());
+  if (job.wedges.empty()) {
+    const int octaves = octave_count(job.look);
+    for (int octave = 1; octaves > 1 && octave <= octaves; ++octave)
+      passes_.emplace_back(inputs, job, job.look, Show{Show::Kind::octave, octave}, workshop, unread);
+    // With the beauty, the source, the glow and the result.
+    tiles_ = static_cast<int>(4 + stage_tiles(passes_.front()).size() + passes_.size() - 1);
+  }
+  columns_ = job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(tiles_);
+}
+
+Box ContactSheet::box() const { return Grid(inputs_.geometry().display, tiles_, columns_).box; }
+
+uint64_t ContactSheet::memory_needed() const {
+  uint64_t largest = 0;
+  for (const GlowPass& pass : passes_) largest = std::max(largest, pass.memory_needed(2 * strip_rows));
+  // The stages of the whole look stay while each octave is made.
+  return 3 * sizeof(float) * box().area() + (job_.wedges.empty() ? 2 : 1) * largest;
+}
+
+Colour ContactSheet::draw(Report& report) {
+  Canvas canvas(Grid(inputs_.geometry().display, tiles_, columns_), pool_);
+  job_.wedges.empty() ? draw_buffers(canvas, report) : draw_wedges(canvas, report);
+  return canvas.colour();
+}
+
+void ContactSheet::draw_buffers(Canvas& canvas, Report& report) {
+  const Box& display = inputs_.geometry().display;
+  GlowPass& pass = passes_.front();
+  pass.spread(report);
+  canvas.add({"beauty", display, rows_of(pass, &Picture::before)});
+  canvas.add({"source", display, [&](Range rows) { return pass.source_rows(rows); }});
+  for (const Tile& tile : stage_tiles(pass)) canvas.add(tile);
+  for (int octave = 1; passes_.size() > 1; ++octave) {
+    const auto alone = std::next(passes_.begin());
+    Report unread;
+    alone->spread(unread);
+    canvas.add({fmt::format("octave {}", octave), display, rows_of(*alone, &Picture::glow)});
+    passes_.erase(alone);
+  }
+  canvas.add({"glow", display, rows_of(pass, &Picture::glow)});
+  canvas.add({"result", display, rows_of(pass, &Picture::shown)});
+}
+
+void ContactSheet::draw_wedges(Canvas& canvas, Report& report) {
+  const ColourSpace sheet_space = inputs_.working_space(inputs_.beauty(), job_.look);
+  Report unread;
+  for (const std::vector<Setting>& settings : job_.tiles()) {
+    std::string label;
+    for (const Setting& setting : settings)
+      label += fmt::format("{} = {}    ", setting.field->name, setting.text);
+    GlowPass& pass = passes_.front();
+    pass.spread(std::cmp_equal(passes_.size(), tiles_) ? report : unread);
+    const Recolour recolour(inputs_.working_space(inputs_.beauty(), with_settings(job_.look, settings)),
+                            SampleType::float32, sheet_space);
+    canvas.add({label, inputs_.geometry().display,
+                [&](Range rows) { return recolour(rows_of(pass, &Picture::shown)(rows)); }});
+    passes_.pop_front();
+  }
 }
 
 }  // namespace glow

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.h"
 #include "engine/survey.h"
 
 namespace glow {
@@ -44,8 +45,8 @@ std::optional<Emitter> read_term(const SourceTerm& term, const Source& source, B
   if (overlap(around.y, rows).empty()) return std::nullopt;
   Emitter objects{.gain = std::exchange(emitter.gain, {1, 1, 1})};
   const bool is_shaped = term.threshold > 0 || !source.grade.is_identity();
-  objects.colour =
-      objects_alone(is_shaped ? emitted(emitter) : emitter.colour, selection.matte.framed(around), rows);
+  objects.colour = objects_alone(is_shaped ? emitted({&emitter, 1}, around) : emitter.colour,
+                                 selection.matte.framed(around), rows);
   if (std::holds_alternative<ObjectsInput>(term.matte)) {
     objects.weight =
         each_plane(selection.gains, [&](const Plane& gain) { return over_alpha(gain, selection.matte); });
@@ -53,17 +54,33 @@ std::optional<Emitter> read_term(const SourceTerm& term, const Source& source, B
   return objects;
 }
 
+Emitter sum_of(std::span<const Emitter> emitters, Range rows) {
+  Range columns;
+  for (const Emitter& emitter : emitters) {
+    const Range own = emitter.colour[0].box().x;
+    if (!own.empty()) columns = columns.empty() ? own : hull(columns, own);
+  }
+  return {emitted(emitters, {columns, rows})};
+}
+
 }  // namespace
 
-Plane id_bits(const Plane& plane) { return plane.type() == SampleType::uint32 ? plane : to_float(plane); }
-
-Colour ColourInput::read_straight(Band& band) const {
-  return (*decode)({band[channels[0]], band[channels[1]], band[channels[2]]});
+Colour ColourInput::read_own(Band& band) const {
+  const Colour stored{band[channels[0]], band[channels[1]], band[channels[2]]};
+  if (!encode || is_opaque(band[*alpha], 0)) return (*decode)(stored);
+  const Plane cover = to_float(band[*alpha]);
+  const Colour opaque_white =
+      (*encode)(grey(times_alpha(Plane::filled(decode->white(), cover.box()), cover)));
+  std::array<Uncovered, 3> parts;
+  for (size_t c = 0; c < 3; ++c) parts[c] = uncover(stored[c], cover, opaque_white[c]);
+  Colour light = (*decode)({parts[0].value, parts[1].value, parts[2].value});
+  for (size_t c = 0; c < 3; ++c) light[c] = times_alpha(light[c], parts[c].share);
+  return light;
 }
 
 Colour ColourInput::read(Band& band) const {
-  Colour colour = read_straight(band);
-  if (alpha)
+  Colour colour = read_own(band);
+  if (is_straight() && !is_opaque(band[*alpha], 0))
     colour = each_plane(colour, [&](const Plane& plane) { return times_alpha(plane, band[*alpha]); });
   return channels[0].stream->place(colour, band.rows());
 }
@@ -77,6 +94,10 @@ Colour WeightInput::read(Band& band) const {
 }
 
 Selection ObjectsInput::read(Band& band) const {
+  const auto is_here = [&](const RankRefs& rank) {
+    return std::ranges::any_of(few_ids, [&](uint32_t id) { return band.ids_in(rank.ids).contains(id); });
+  };
+  if (!few_ids.empty() && std::ranges::none_of(ranks, is_here)) return {};
   std::vector<Rank> planes;
   Box window;
   for (const RankRefs& rank : ranks) {
@@ -91,15 +112,17 @@ Selection ObjectsInput::read(Band& band) const {
   return {stream.place(grey(selection.matte), band.rows())[0], stream.place(selection.gains, band.rows())};
 }
 
-Colour Veil::read(Band& band, const Box& box) const {
-  Colour veil;
-  if (dirt)
-    veil = each_plane(dirt->read(band), [&](const Plane& plane) {
-      return one_plus(to_weight(plane).framed(box), dirt_strength);
-    });
-  if (!protect) return veil;
-  const Plane open = one_plus(protect->read(band)[0].framed(box), -1);
-  return dirt ? each_plane(veil, [&](const Plane& plane) { return times_alpha(plane, open); }) : grey(open);
+void Veil::read(Band& band, const Box& box, SourceBand& target) const {
+  if (!dirt && !protect) return;
+  const Plane matte = protect ? protect->read(band)[0].framed(box) : Plane::filled(0, box);
+  if (const float highest = largest_magnitude(matte); highest > brightest_matte)
+    fail("--protect: {} reaches {:.3g}, so it is not a matte, which runs from 0 to 1", protect_name, highest);
+  target.unprotected = one_plus(matte, -1);
+  target.veil = grey(target.unprotected);
+  if (!dirt) return;
+  target.veil = each_plane(dirt->read(band), [&](const Plane& plane) {
+    return times_alpha(one_plus(to_weight(plane).framed(box), dirt_strength), target.unprotected);
+  });
 }
 
 int Source::margin() const { return std::ranges::any_of(terms, uses_coverage) ? background_reach : 0; }
@@ -110,6 +133,9 @@ SourceBand Source::read(Band& band, Range rows) const {
   SourceBand result{rows};
   for (const SourceTerm& term : terms) {
     if (auto emitter = read_term(term, *this, band, rows)) result.emitters.push_back(std::move(*emitter));
+    // Each holds planes of its own, so many are added up as they come.
+    if (constexpr size_t most_held = 8; result.emitters.size() > most_held)
+      result.emitters = {sum_of(result.emitters, rows)};
   }
   if (alpha) result.alpha = alpha->read(band)[0];
   return result;

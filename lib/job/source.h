@@ -16,15 +16,21 @@ namespace glow {
 
 using ChannelRefs = std::array<ChannelRef, 3>;
 
+/// A matte may ring a little above 1. Anything brighter is light, or data such as depth.
+constexpr float brightest_matte = 1.25F;
+
 /// Channels that hold colour.
 struct ColourInput {
   ChannelRefs channels;
   std::shared_ptr<const Recolour> decode;
-  /// The alpha that the colour is still to be multiplied by.
+  /// The alpha that the colour is still to be multiplied by, or with `encode` that its codes have been.
   std::optional<ChannelRef> alpha;
+  std::shared_ptr<const Recolour> encode;
 
-  /// In the working space, where the stream has them: not yet multiplied, and not yet placed.
-  Colour read_straight(Band& band) const;
+  bool is_straight() const { return alpha && !encode; }
+  /// In the working space, where the stream has them: not yet placed, and not yet multiplied if it is
+  /// straight.
+  Colour read_own(Band& band) const;
   Colour read(Band& band) const;
 };
 
@@ -49,6 +55,8 @@ struct ObjectsInput {
 
   std::vector<RankRefs> ranks;
   std::shared_ptr<const IdTable> table;
+  /// Those in the table, where they are few enough for a band to be searched for them.
+  std::vector<uint32_t> few_ids;
 
   Selection read(Band& band) const;
 };
@@ -68,8 +76,9 @@ struct Source {
   double knee = 0;
   /// For the alpha-add blend.
   std::optional<WeightInput> alpha;
-  /// The beauty's alpha is a glow map, not transparency.
-  bool is_in_alpha = false;
+  /// The beauty's alpha is a glow map or other data, not transparency.
+  bool alpha_is_data = false;
+  bool is_cut_out = false;
   /// What to try if it comes out black.
   std::string advice;
 
@@ -85,12 +94,10 @@ struct Veil {
   std::optional<ColourInput> dirt;
   double dirt_strength = 0;
   std::optional<WeightInput> protect;
+  std::string protect_name;
 
-  /// Over `box`, or empty where there is no veil.
-  Colour read(Band& band, const Box& box) const;
+  /// Fills in the veil of `target`, over `box`, if there is one.
+  void read(Band& band, const Box& box, SourceBand& target) const;
 };
-
-/// Identifiers as four bytes each: a uint32 as it is, anything else as a float.
-Plane id_bits(const Plane& plane);
 
 }  // namespace glow

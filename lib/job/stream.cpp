@@ -81,11 +81,7 @@ std::vector<Plane> Stream::read(Range rows) const {
 
 Colour Stream::place(const Colour& colour, Range rows) const {
   const Box& own = part().display;
-  if (stretch_.empty()) {
-    return each_plane(colour, [&](const Plane& plane) {
-      return plane.moved(display_.x.begin - own.x.begin, display_.y.begin - own.y.begin);
-    });
-  }
+  if (stretch_.empty()) return colour;
   const Box window{display_.x, overlap(display_.y, rows)};
   return window.empty() ? Colour{} : filtered(colour, own, stretch_, window);
 }
@@ -103,5 +99,19 @@ const Plane& Band::operator[](const ChannelRef& ref) {
   if (!planes_.contains(ref.stream)) planes_[ref.stream] = ref.stream->read(rows_);
   return planes_[ref.stream][ref.channel];
 }
+
+const std::set<uint32_t>& Band::ids_in(const ChannelRef& ref) {
+  const auto [entry, is_new] = ids_.try_emplace(ref);
+  const Plane ids = is_new ? id_bits((*this)[ref]) : Plane{};
+  for (int y = ids.box().y.begin; y < ids.box().y.end; ++y) {
+    const auto row = ids.row<const uint32_t>(y);
+    for (size_t x = 0; x < row.size(); ++x) {
+      if (x == 0 || row[x] != row[x - 1]) entry->second.insert(row[x]);
+    }
+  }
+  return entry->second;
+}
+
+Plane id_bits(const Plane& plane) { return plane.type() == SampleType::uint32 ? plane : to_float(plane); }
 
 }  // namespace glow

@@ -18,6 +18,8 @@ class Stream {
 
   const Reader& reader() const { return reader_; }
   const Part& part() const { return reader_.parts()[index_]; }
+  /// Where the file itself has the display window, which is at 0, 0 here.
+  const Box& stored_display() const { return reader_.stored().parts()[index_].display; }
   /// Of all the wanted channels.
   uint64_t row_bytes() const;
 
@@ -70,6 +72,8 @@ class Band {
   Range rows() const { return rows_; }
   /// As Stream::read() gives it.
   const Plane& operator[](const ChannelRef& ref);
+  /// Every value in a channel of identifiers, as id_bits() has them.
+  const std::set<uint32_t>& ids_in(const ChannelRef& ref);
   /// The channels that have been asked for.
   const std::set<ChannelRef>& used() const { return used_; }
 
@@ -77,6 +81,10 @@ class Band {
   Range rows_;
   std::map<const Stream*, std::vector<Plane>> planes_;
   std::set<ChannelRef> used_;
+  std::map<ChannelRef, std::set<uint32_t>> ids_;
 };
+
+/// Identifiers as four bytes each: a uint32 as it is, anything else as a float.
+Plane id_bits(const Plane& plane);
 
 }  // namespace glow

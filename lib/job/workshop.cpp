@@ -1,7 +1,8 @@
 #include "job/workshop.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <filesystem>
 
 #include "base/error.h"
 #include "base/machine.h"
@@ -16,8 +17,9 @@ namespace glow {
 namespace {
 
 /// The display window, in linear light.
-Colour read_whole(const std::string& path) {
-  const auto stored = open_image(path);
+Colour read_whole(const std::string& path, const std::optional<Primaries>& primaries) {
+  const FileWatch watch(path);
+  const auto stored = at_origin(open_image(path));
   const auto reader = upright(stored, stored->parts()[0].orientation);
   const InputFile file(reader);
   const Layer* layer = picture_in(file).layer;
@@ -27,11 +29,15 @@ Colour read_whole(const std::string& path) {
   std::vector<size_t> channels(layer->colour->begin(), layer->colour->end());
   if (layer->alpha && part.unassociated_alpha) channels.push_back(*layer->alpha);
   const std::vector<Plane> planes = reader->read(layer->part, channels, part.display.y);
-  const auto light = [&](const Plane& plane) {
-    const Plane linear = Decoder(part.colour_space.curve, plane.type())(plane);
+  watch.check();
+  const Colour codes{planes[0], planes[1], planes[2]};
+  // A conversion would leave grey a rounding error away from being so.
+  const bool has_colour = extremes_of(of_one_type(codes)).colourfulness > 0;
+  const Recolour decode(part.colour_space, planes[0].type(),
+                        {.primaries = has_colour ? primaries : std::nullopt});
+  const Colour colour = each_plane(decode(codes), [&](const Plane& linear) {
     return to_weight(planes.size() > 3 ? times_alpha(linear, planes[3]) : linear).framed(part.display);
-  };
-  const Colour colour = each_plane({planes[0], planes[1], planes[2]}, light);
+  });
   const Extremes extremes = extremes_of(colour);
   if (extremes.highest == 0) fail("{}: is all black, so it would spread no light", path);
   // Grey takes one spectrum, not three.
@@ -40,7 +46,7 @@ Colour read_whole(const std::string& path) {
 
 }  // namespace
 
-Workshop::Workshop(int threads) : pool(threads > 0 ? threads : usable_cores()) {}
+Workshop::Workshop(int threads) : pool(affordable_threads(threads > 0 ? threads : usable_cores())) {}
 
 std::shared_future<const Device*> Workshop::device(const DeviceChoice& choice) {
   const std::scoped_lock lock(mutex_);
@@ -56,21 +62,19 @@ std::shared_future<const Device*> Workshop::device(const DeviceChoice& choice) {
          });
 }
 
-Colour Workshop::image(const std::string& path) {
+Colour Workshop::image(const std::string& path, const std::optional<Primaries>& primaries) {
   constexpr size_t most_kept = 2;
-  std::error_code error;
-  const std::string key =
-      fmt::format("{} {}", path, std::filesystem::last_write_time(path, error).time_since_epoch().count());
+  const std::string key = fmt::format("{} {} {}", path, file_version(path), primaries.value_or(Primaries{}));
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find_if(images_, [&](const auto& entry) { return entry.first == key; });
   if (found != images_.end()) return found->second;
   if (images_.size() == most_kept) images_.pop_front();
-  return images_.emplace_back(key, read_whole(path)).second;
+  return images_.emplace_back(key, read_whole(path, primaries)).second;
 }
 
-LensImages Workshop::lens_images(const Look& look) {
-  return {look.kernel.empty() ? Colour{} : image(look.kernel),
-          aperture_is_a_file(look) ? image(look.aperture)[1] : Plane{}};
+LensImages Workshop::lens_images(const Look& look, const Primaries& primaries) {
+  return {look.kernel.empty() ? Colour{} : image(look.kernel, primaries),
+          aperture_is_a_file(look) ? image(look.aperture, std::nullopt)[1] : Plane{}};
 }
 
 }  // namespace glow

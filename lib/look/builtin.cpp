@@ -24,8 +24,8 @@ const BuiltinLook* find_builtin_look(std::string_view name) {
 void fail_unknown_look(std::string_view name, std::string_view or_else) {
   std::vector<std::string> names;
   for (const BuiltinLook& look : builtin_looks()) names.emplace_back(look.name);
-  fail_usage("'{}' is not a built-in look{}; did you mean '{}'? The looks are {}", name, or_else,
-             nearest_names(name, names, 1)[0], list_names(names));
+  fail_usage("'{}' is not a built-in look ({}){}{}", name, list_names(names), or_else,
+             did_you_mean(name, names));
 }
 
 }  // namespace glow

@@ -112,8 +112,8 @@ std::vector<Field> make_fields() {
              "How the glow joins the beauty."),
       choice(blending, "space", "linear|stored", &Look::space,
              "Work in linear light, or on the stored values as real-time glow does."),
-      choice(blending, "edge", "mirror|clamp|black", &Look::edge,
-             "What lies outside the output's data window."),
+      choice(blending, "edge", "auto|mirror|clamp|black", &Look::edge,
+             "What lies outside the output's data window; auto is black for a cut-out, else mirror."),
 
       {gaussians, "size", "L", value<&Look::size>(parse_length),
        "Sigma of the widest Gaussian: 12% of the display window's height, or 40px."},
@@ -215,12 +215,17 @@ std::vector<Field> make_fields() {
 }
 // clang-format on
 
+/// These say that only a part of the frame glows.
+bool chooses_a_source(const Field& field) {
+  return std::ranges::count(split("glow-in-alpha,glow-layer,crypto,id,mask-channel", ','), field.name) > 0;
+}
+
 void drop_superseded(Look& look, const Field& field) {
   if (field.access.terms) (look.*field.access.terms).clear();
   if (field.group == gaussians && field.name != "aspect") look.taps.clear();
   if (field.name == "octaves" || field.name == "falloff") look.weights.clear();
   if (field.name == "taps") look.tap_offsets.clear();
-  if (field.name == "glow-in-alpha") look.full_frame = false;
+  if (chooses_a_source(field)) look.full_frame = false;
 }
 
 double tap_reach(const Look& look) {
@@ -271,7 +276,7 @@ const Field& find_field(std::string_view name) {
     if (field.name == name) return field;
     names.emplace_back(field.name);
   }
-  fail_usage("there is no setting '{}'; did you mean '{}'?", name, nearest_names(name, names, 1)[0]);
+  fail_usage("there is no setting '{}'{}", name, did_you_mean(name, names));
 }
 
 Look with_settings(Look look, std::span<const Setting> settings) {
@@ -288,6 +293,16 @@ Look with_settings(Look look, std::span<const Setting> settings) {
     with_context(setting.origin, [&] { check_agreement(look, setting); });
   if (!look.weights.empty()) look.octaves = static_cast<int>(look.weights.size());
   return look;
+}
+
+void check_conflicts(std::span<const Setting> settings, const Look& result) {
+  if (!result.full_frame) return;
+  for (const Setting& setting : settings) {
+    const Field::Access& access = setting.field->access;
+    if (chooses_a_source(*setting.field) && (access.terms || !access.get(result).empty()))
+      fail_usage("{}: cannot be used with full-frame, which makes everything glow; leave one out",
+                 setting.origin);
+  }
 }
 
 bool is_animated(const Look& look) {

@@ -50,6 +50,10 @@ struct Setting {
 /// a look's taps when a size is given, or its Cryptomatte terms when others are.
 Look with_settings(Look look, std::span<const Setting> settings);
 
+/// Throws a usage Error where one of the `settings` that gave `result` would undo another. A stored look is
+/// not checked, and there full-frame wins.
+void check_conflicts(std::span<const Setting> settings, const Look& result);
+
 /// Whether the look depends on the frame number.
 bool is_animated(const Look& look);
 

@@ -55,7 +55,8 @@ struct Term {
 enum class MaskAs { automatic, light, weight, coverage };
 enum class MaskAlpha { automatic, straight, premultiplied };
 enum class Space { linear, stored };
-enum class Edge { mirror, clamp, black };
+/// A Plan settles `automatic`: black for a cut-out, else mirror.
+enum class Edge { automatic, mirror, clamp, black };
 enum class Blend { add, screen, conserve, alpha_add };
 
 /// What glows, how it spreads and how it is blended. fields.cpp documents each member.
@@ -91,7 +92,7 @@ struct Look {
   std::vector<double> tap_offsets;
   Resolution resolution;
   std::vector<double> level_weights{1};
-  Edge edge = Edge::mirror;
+  Edge edge = Edge::automatic;
 
   // What a lens adds.
   int streaks = 0;

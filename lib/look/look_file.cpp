@@ -18,8 +18,20 @@ std::string place(std::string_view source, const toml::source_region& region) {
   return fmt::format("{}: line {}", source, region.begin.line);
 }
 
+/// TOML is UTF-8, and a file's or a layer's name need not be. Any other byte is written as a character of
+/// Unicode's last private plane.
+constexpr char32_t first_stray_byte = 0x10'fe00;
+
+std::string with_stray_bytes(std::string text) {
+  for (int code = 128; code < 256; ++code) {
+    const std::string byte(1, static_cast<char>(code));
+    replace_all(text, to_utf8(byte, first_stray_byte), byte);
+  }
+  return text;
+}
+
 std::string scalar_text(const toml::node& node) {
-  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* text = node.as_string()) return with_stray_bytes(text->get());
   if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
   if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
   if (const auto* number = node.as_floating_point()) return to_text(number->get());
@@ -61,7 +73,31 @@ Setting read_setting(const Field& field, const toml::node& node, std::string_vie
   return setting;
 }
 
+/// Where the string or the comment that starts at `at` ends.
+size_t end_of_text(std::string_view text, size_t at) {
+  const char mark = text[at];
+  if (mark == '#') return text.find('\n', at);
+  const std::string close(text.substr(at).starts_with(std::string(3, mark)) ? 3 : 1, mark);
+  for (at += close.size(); at < text.size() && !text.substr(at).starts_with(close);)
+    at += mark == '"' && text[at] == '\\' ? 2 : 1;
+  return text.find_first_not_of(mark, std::min(at, text.size()));
+}
+
+/// toml++ takes a level of its stack for each dot in a key, and no setting has any.
+void check_depth(std::string_view text, std::string_view source) {
+  constexpr int most_dots = 8;
+  int dots = 0;
+  for (size_t at = 0; at < text.size();) {
+    const char letter = text[at];
+    at = letter == '#' || letter == '"' || letter == '\'' ? end_of_text(text, at) : at + 1;
+    if (letter == '=' || letter == ',' || letter == '\n') dots = 0;
+    if (letter == '.' && ++dots > most_dots)
+      fail_usage("{}: has a key past the limit of {} dots", source, most_dots);
+  }
+}
+
 toml::table parse_toml(std::string_view text, std::string_view source) {
+  check_depth(text, source);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -78,7 +114,8 @@ void check_version(const toml::node& node) {
 
 std::string toml_string(const std::string& text) {
   std::ostringstream stream;
-  stream << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  stream << toml::toml_formatter(toml::value(to_utf8(text, first_stray_byte)),
+                                 toml::format_flags::allow_unicode_strings);
   return stream.str();
 }
 

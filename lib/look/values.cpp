@@ -64,8 +64,7 @@ size_t parse_choice(std::string_view text, std::string_view choices) {
   const std::vector<std::string> names(pieces.begin(), pieces.end());
   const auto found = std::ranges::find(names, lower(trim(text)));
   if (found == names.end()) {
-    fail_usage("'{}' is not one of {}; did you mean '{}'?", text, list_names(names),
-               nearest_names(text, names, 1)[0]);
+    fail_usage("'{}' is not one of {}{}", text, list_names(names), did_you_mean(text, names));
   }
   return found - names.begin();
 }

@@ -89,8 +89,10 @@ int octave_count(const Look& look) { return static_cast<int>(octave_weights(look
 
 Rgb dispersion_scales(const Look& look) { return {1 + look.dispersion, 1, 1 / (1 + look.dispersion)}; }
 
-Plan make_plan(const Look& look, const Geometry& geometry, const LensImages& images, int frame_number,
+Plan make_plan(Look look, const Geometry& geometry, const LensImages& images, int frame_number,
                std::optional<int> only_octave) {
+  if (look.edge == Edge::automatic) look.edge = geometry.is_cut_out ? Edge::black : Edge::mirror;
+  if (geometry.transposed) std::swap(look.resolution.width, look.resolution.height);
   Plan plan{.frame = geometry.frame, .grade = look.after_matte, .clamp = look.clamp, .blend = look.blend};
   const double strength = look.strength.at(frame_number);
   const double streak_strength = look.streaks > 0 ? look.streak_strength.at(frame_number) : 0;

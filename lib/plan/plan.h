@@ -137,6 +137,8 @@ struct Geometry {
   /// The image is stored on its side.
   bool transposed = false;
   Primaries primaries = rec709_primaries;
+  /// The picture is an object on a clear background, with nothing beyond its frame.
+  bool is_cut_out = false;
 };
 
 /// A Look in pixels, for one frame.
@@ -163,7 +165,7 @@ int octave_count(const Look& look);
 Rgb dispersion_scales(const Look& look);
 
 /// `only_octave` leaves out everything else; 0 is the narrowest.
-Plan make_plan(const Look& look, const Geometry& geometry, const LensImages& images = {},
-               int frame_number = 0, std::optional<int> only_octave = std::nullopt);
+Plan make_plan(Look look, const Geometry& geometry, const LensImages& images = {}, int frame_number = 0,
+               std::optional<int> only_octave = std::nullopt);
 
 }  // namespace glow

@@ -90,8 +90,8 @@ TEST_F(Formats, SeveralOutputsTakeTheirUsualTypes) {
     EXPECT_EQ(got.types[0], type) << name;
     const double over_black = got.at(8, 8, 1);
     const bool is_straight = name == "o.png" || name == "o.tga" || name == "o.webp";
-    EXPECT_NEAR(over_black, is_straight ? 1 : (type.starts_with("uint") ? to_srgb(0.18) : 0.18), 0.006)
-        << name;
+    // White at an alpha of 0.18, which only a JPEG has to flatten.
+    EXPECT_NEAR(over_black, is_straight ? 1 : (name == "o.jpg" ? to_srgb(0.18) : 0.18), 0.006) << name;
   }
   save("eight.png", flat(4, 4, 0.5).as("uint8"));
   save("sixteen.png", flat(4, 4, 0.5).as("uint16"));
@@ -110,9 +110,10 @@ TEST_F(Formats, APreviewShowsNoBanding) {
 
 TEST_F(Formats, ColourUnderAlphaZeroSurvives) {
   save("b.png", pixel({200, 100, 50, 0}));
-  EXPECT_EQ(largest_difference(glow("b.png", "o.png"), pixel({200, 100, 50, 255})), 0)
+  EXPECT_EQ(largest_difference(glow("b.png --glow-in-alpha", "o.png"), pixel({200, 100, 50, 255})), 0)
       << "a glow map must not hide the picture";
-  EXPECT_EQ(largest_difference(glow("b.png --alpha keep", "o.png"), pixel({200, 100, 50, 0})), 0);
+  EXPECT_EQ(largest_difference(glow("b.png --glow-in-alpha --alpha keep", "o.png"), pixel({200, 100, 50, 0})),
+            0);
   save("b.png", pixel({100, 100, 100, 64}));
   EXPECT_EQ(largest_difference(glow("b.png --alpha keep --strength 0", "o.png"), pixel({100, 100, 100, 64})),
             0);
@@ -197,10 +198,12 @@ TEST_F(Formats, NoOutputHoldsTheTime) {
   EXPECT_EQ(files_in("b").size(), 8U);
 }
 
-TEST_F(Formats, AnExrJobDoesNotLoadOpenImageIo) {
+TEST_F(Formats, OnlyTheRarerFormatsLoadOpenImageIo) {
   save("b.exr", noise(8, 8));
-  EXPECT_FALSE(holds(shell("LD_DEBUG=files glowtool b.exr -o o.exr").err, "libOpenImageIO"));
-  EXPECT_TRUE(holds(shell("LD_DEBUG=files glowtool b.exr -o o.png").err, "libOpenImageIO"));
+  for (const std::string job :
+       {"b.exr -o o.exr -o o.png -o o.jpg -o o.webp", "o.png o.jpg -o p.png", "diff o.webp o.webp"})
+    EXPECT_FALSE(holds(shell("LD_DEBUG=files glowtool " + job).err, "libOpenImageIO")) << job;
+  EXPECT_TRUE(holds(shell("LD_DEBUG=files glowtool b.exr -o o.tif").err, "libOpenImageIO"));
 }
 
 }  // namespace

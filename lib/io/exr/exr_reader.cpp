@@ -20,7 +20,7 @@ struct DecodePipeline : exr_decode_pipeline_t {
 
 }  // namespace
 
-ExrReader::ExrReader(const std::string& path) : Reader(path, exr_format()) {
+ExrReader::ExrReader(const std::string& path) : Reader(path, format_named("openexr")) {
   exr::check_limits(path);
   const exr_context_initializer_t settings = exr::initializer();
   exr_context_t context = nullptr;
@@ -31,7 +31,7 @@ ExrReader::ExrReader(const std::string& path) : Reader(path, exr_format()) {
   int count = 0;
   ensure(exr_get_count(context, &count));
   for (int index = 0; index < count; ++index) {
-    auto [part, storage] = exr::read_header(context, index, path);
+    auto [part, storage] = exr::read_header(context, index, path, parts_.empty() ? nullptr : parts_.data());
     parts_.push_back(std::move(part));
     storage_.push_back(std::move(storage));
   }

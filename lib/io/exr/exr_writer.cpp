@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "io/exr/exr_reader.h"
+#include "io/labels/stamp.h"
 
 namespace glow {
 namespace {
@@ -35,7 +36,7 @@ class ExrWriter final : public Writer {
  public:
   ExrWriter(const WriteRequest& request, OutputFile& file)
       : file_(file),
-        origin_(dynamic_cast<const ExrReader*>(request.origin)),
+        origin_(request.origin ? &dynamic_cast<const ExrReader&>(request.origin->stored()) : nullptr),
         index_(origin_ ? static_cast<int>(request.origin_part) : 0),
         part_count_(origin_ ? static_cast<int>(origin_->parts().size()) : 1),
         compression_(exr::compression_named(request.compression.name)),
@@ -119,11 +120,40 @@ class ExrWriter final : public Writer {
       if (origin_ && std::cmp_not_equal(text.part, part)) continue;
       ensure(exr_attr_set_string(context, part, text.name.c_str(), text.value.c_str()));
     }
-    if (origin_) {
-      ensure(exr_copy_unset_attributes(context, part, origin_->context(), part));
-    } else {
-      declare_fresh_attributes(request.part);
+    if (const std::string& stamp = request.part.metadata.stamp; part == index_ && !stamp.empty())
+      ensure(exr_attr_set_string(context, part, std::string(stamp_name).c_str(), stamp.c_str()));
+    origin_ ? copy_attributes(part) : declare_fresh_attributes(request.part);
+    if (!request.keeps_label()) label_colour(part, request.part.colour_space);
+  }
+
+  void copy_attributes(int part) {
+    int32_t count = 0;
+    ensure(exr_get_attribute_count(origin_->context(), part, &count));
+    // The library's own copy fails on a type that it does not know, unless that attribute is there already.
+    for (int32_t i = 0; i < count; ++i) {
+      const exr_attribute_t* attribute = nullptr;
+      ensure(exr_get_attribute_by_index(origin_->context(), part, EXR_ATTR_LIST_FILE_ORDER, i, &attribute));
+      if (attribute->type != EXR_ATTR_OPAQUE) continue;
+      ensure(exr_attr_set_user(context_.get(), part, attribute->name, attribute->type_name,
+                               attribute->opaque->size, attribute->opaque->packed_data));
     }
+    ensure(exr_copy_unset_attributes(context_.get(), part, origin_->context(), part));
+  }
+
+  /// In every part, because parts must agree on their chromaticities.
+  void label_colour(int part, const ColourSpace& space) {
+    if (space.primaries && !space.needs_ocio()) {
+      const auto chromaticities = std::bit_cast<exr_attr_chromaticities_t>(*space.primaries);
+      ensure(exr_attr_set_chromaticities(context_.get(), part, "chromaticities", &chromaticities));
+    }
+    const char* older = nullptr;
+    const bool has_id =
+        exr_attr_get_string(context_.get(), part, exr::interop_attribute, nullptr, &older) == EXR_ERR_SUCCESS;
+    if (has_id && part != index_ && older == std::string_view("data")) return;
+    const auto id = space.primaries ? interop_id(space) : std::nullopt;
+    if (has_id || (id && part == 0))
+      ensure(
+          exr_attr_set_string(context_.get(), part, exr::interop_attribute, id.value_or("unknown").c_str()));
   }
 
   void declare_pixels(const WriteRequest& request) {
@@ -178,9 +208,14 @@ class ExrWriter final : public Writer {
     ensure(exr_initialize_required_attr(context_.get(), 0, &display, &data,
                                         static_cast<float>(part.pixel_aspect), &centre, 1,
                                         EXR_LINEORDER_INCREASING_Y, compression_));
-    if (const auto& p = part.colour_space.primaries) {
-      const auto chromaticities = std::bit_cast<exr_attr_chromaticities_t>(*p);
-      ensure(exr_attr_set_chromaticities(context_.get(), 0, "chromaticities", &chromaticities));
+    const Metadata& metadata = part.metadata;
+    for (const auto& [name, text] : exr::text_attributes(metadata))
+      ensure(exr_attr_set_string(context_.get(), 0, name.c_str(), text.c_str()));
+    if (metadata.dpi)
+      ensure(exr_attr_set_float(context_.get(), 0, "xDensity", static_cast<float>(*metadata.dpi)));
+    if (metadata.timecode) {
+      const auto timecode = std::bit_cast<exr_attr_timecode_t>(*metadata.timecode);
+      ensure(exr_attr_set_timecode(context_.get(), 0, "timeCode", &timecode));
     }
   }
 

@@ -4,6 +4,9 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/text.h"
+#include "io/labels/exif.h"
+#include "io/labels/stamp.h"
 
 namespace glow::exr {
 namespace {
@@ -21,6 +24,10 @@ void read_attribute(const exr_attribute_t& attribute, Header& header) {
     part.display = to_box(*attribute.box2i);
   } else if (attribute.type == EXR_ATTR_FLOAT && name == "pixelAspectRatio") {
     part.pixel_aspect = attribute.f;
+  } else if (attribute.type == EXR_ATTR_FLOAT && name == "xDensity") {
+    if (attribute.f > 0 && attribute.f < 1e7) part.metadata.dpi = attribute.f;
+  } else if (attribute.type == EXR_ATTR_TIMECODE && name == "timeCode") {
+    part.metadata.timecode = {attribute.timecode->time_and_flags, attribute.timecode->user_data};
   } else if (attribute.type == EXR_ATTR_CHROMATICITIES && name == "chromaticities") {
     const exr_attr_chromaticities_t& c = *attribute.chromaticities;
     const Primaries primaries{c.red_x,  c.red_y,  c.green_x, c.green_y,
@@ -66,9 +73,60 @@ void list_channels(Header& header) {
   }
 }
 
+/// The standard attributes that are usual keywords elsewhere.
+constexpr auto keywords = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"comments", "Description"}, {"owner", "Copyright"}, {"capDate", "Creation Time"}});
+
+/// Whether an attribute of this name says how an EXR file is to be read, and so means nothing in another.
+bool is_structural(std::string_view name) {
+  constexpr std::string_view names =
+      "name,type,version,view,multiView,channels,compression,dataWindow,displayWindow,lineOrder,"
+      "pixelAspectRatio,"
+      "screenWindowCenter,screenWindowWidth,tiles,chunkCount,chromaticities,colorInteropID,timeCode,timecode,"
+      "xDensity,BlenderMultiChannel";
+  return std::ranges::count(split(names, ','), name) > 0 || name.starts_with("cryptomatte/") ||
+         name.starts_with("glowtool:") || name.starts_with("oiio:");
+}
+
+void read_text(Part& part) {
+  for (const auto& [name, text] : part.text) {
+    const auto* usual =
+        std::ranges::find(keywords, name, &std::pair<std::string_view, std::string_view>::first);
+    if (name == stamp_name) part.metadata.stamp = text;
+    if (!is_structural(name) && !text.empty())
+      part.metadata.text[usual == keywords.end() ? name : std::string(usual->second)] = to_utf8(text);
+  }
+}
+
+/// The ID wins over chromaticities, which programs often leave as they found them.
+void read_interop_id(const Part& labelled, Part& part) {
+  const auto id = labelled.text.find(interop_attribute);
+  if (id == labelled.text.end() || id->second == "data" || id->second == "unknown" || id->second.empty())
+    return;
+  if (const auto space = known_colour_space(id->second); space && space->primaries) {
+    part.colour_space = *space;
+  } else if (!part.colour_space.primaries) {
+    part.foreign_label = id->second;
+  }
+}
+
 }  // namespace
 
-Header read_header(exr_const_context_t context, int index, const std::string& path) {
+std::map<std::string, std::string> text_attributes(const Metadata& metadata) {
+  constexpr size_t longest_name = 255;
+  std::map<std::string, std::string> attributes;
+  for (const auto& [keyword, text] : metadata.text) {
+    const auto* usual =
+        std::ranges::find(keywords, keyword, &std::pair<std::string_view, std::string_view>::second);
+    const bool is_usual = usual != keywords.end() && (usual->first != "capDate" || is_exif_time(text));
+    if (!is_structural(keyword) && keyword.size() <= longest_name)
+      attributes[is_usual ? std::string(usual->first) : keyword] = text;
+  }
+  if (const std::string remark = metadata.remark(); !remark.empty()) attributes["comments"] = remark;
+  return attributes;
+}
+
+Header read_header(exr_const_context_t context, int index, const std::string& path, const Part* first) {
   const auto ensure = [&](exr_result_t result) { check(result, path, "the EXR header is damaged"); };
   Header header;
   auto& [part, storage] = header;
@@ -80,6 +138,8 @@ Header read_header(exr_const_context_t context, int index, const std::string& pa
     read_attribute(*attribute, header);
   }
   list_channels(header);
+  read_text(part);
+  read_interop_id(first && !part.text.contains(interop_attribute) ? *first : part, part);
   if (part.text.contains("name")) part.name = part.text["name"];
   if (part.text.contains("view")) part.views.insert(part.views.begin(), part.text["view"]);
   if (!part.views.empty()) part.view = part.views[0];
@@ -94,7 +154,7 @@ Header read_header(exr_const_context_t context, int index, const std::string& pa
     int32_t levels_across = 0;
     int32_t levels_down = 0;
     ensure(exr_get_tile_levels(context, index, &levels_across, &levels_down));
-    if (levels_across > 1 || levels_down > 1) part.unread = "smaller mip levels";
+    part.has_mip_levels = levels_across > 1 || levels_down > 1;
   } else {
     ensure(exr_get_scanlines_per_chunk(context, index, &storage.grid.chunk_height));
   }

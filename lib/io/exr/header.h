@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,12 @@ struct Header {
   Storage storage;
 };
 
-Header read_header(exr_const_context_t context, int index, const std::string& path);
+/// A part with no Color Interop ID has that of the `first`, which may be null.
+Header read_header(exr_const_context_t context, int index, const std::string& path, const Part* first);
+
+constexpr const char* interop_attribute = "colorInteropID";
+
+/// The text attributes that say what `metadata` does.
+std::map<std::string, std::string> text_attributes(const Metadata& metadata);
 
 }  // namespace glow::exr

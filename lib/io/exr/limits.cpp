@@ -1,10 +1,11 @@
 #include "io/exr/limits.h"
 
-#include <fmt/format.h>
+#include <openexr.h>
 
 #include <array>
 #include <fstream>
 
+#include "base/error.h"
 #include "image/part.h"
 
 namespace glow::exr {
@@ -39,6 +40,11 @@ bool check_part(std::istream& file, const std::string& path) {
     const std::streampos end = file.tellg() + size;
     if (name == "channels" && type == "chlist")
       check_count(path, count_channels(file), limits::channels, "channels");
+    // The library would take an unknown one for ZIP, and then the file for a damaged one.
+    if (name == "compression" && type == "compression" && file.peek() >= EXR_COMPRESSION_LAST_TYPE) {
+      fail("{}: its compression ({}) is unknown, or newer than this glowtool; save it as zip", path,
+           file.peek());
+    }
     if ((name == "dataWindow" || name == "displayWindow") && type == "box2i") {
       const std::array corners{read_int(file), read_int(file), read_int(file), read_int(file)};
       if (file)

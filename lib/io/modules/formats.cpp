@@ -6,12 +6,11 @@ namespace {
 
 class Formats final : public FormatsModule {
  public:
-  std::shared_ptr<const Reader> open(const std::string& path, int threads) const override {
-    return std::make_shared<oiio::ImageReader>(path, threads);
+  std::shared_ptr<const Reader> open(const std::string& path, const ReadOptions& options) const override {
+    return std::make_shared<oiio::ImageReader>(path, options);
   }
-  std::unique_ptr<Writer> create(const WriteRequest& request, const std::string& path,
-                                 Sink sink) const override {
-    return oiio::create_writer(request, path, std::move(sink));
+  std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const override {
+    return oiio::create_writer(request, file);
   }
   ColourSpace find_colour_space(const std::string& name) const override {
     return ocio::find_colour_space(name);
@@ -22,6 +21,7 @@ class Formats final : public FormatsModule {
   ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const override {
     return ocio::view_transform(linear, view);
   }
+  ColourSpace view_space(const std::string& view) const override { return ocio::view_space(view); }
   FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) const override {
     return oiio::flip(golden, actual, hdr, threads);
   }

@@ -48,18 +48,64 @@ ColourTransform to_transform(const OCIO::ConstProcessorRcPtr& processor,
   };
 }
 
-std::optional<Primaries> primaries_of(const OCIO::Config& config, const char* linear_space) {
-  if (!config.hasRole(OCIO::ROLE_INTERCHANGE_SCENE)) return std::nullopt;
-  const auto to_aces =
-      config.getProcessor(linear_space, OCIO::ROLE_INTERCHANGE_SCENE)->getDefaultCPUProcessor();
+/// What `processor` makes of red, green and blue, as columns.
+Matrix matrix_of(const OCIO::CPUProcessor& processor) {
   Matrix matrix{};
   for (size_t in = 0; in < 3; ++in) {
     std::array<float, 3> pixel{};
     pixel[in] = 1;
-    to_aces->applyRGB(pixel.data());
+    processor.applyRGB(pixel.data());
     for (size_t out = 0; out < 3; ++out) matrix[out][in] = pixel[out];
   }
-  return primaries_behind(matrix, aces_primaries);
+  return matrix;
+}
+
+std::optional<Primaries> primaries_of(const OCIO::Config& config, const char* linear_space) {
+  if (!config.hasRole(OCIO::ROLE_INTERCHANGE_SCENE)) return std::nullopt;
+  const auto to_aces =
+      config.getProcessor(linear_space, OCIO::ROLE_INTERCHANGE_SCENE)->getDefaultCPUProcessor();
+  return standardised(primaries_behind(matrix_of(*to_aces), aces_primaries));
+}
+
+/// Where the configuration says how a display's values become CIE XYZ.
+ColourSpace measured_display(const OCIO::Config& config, const char* name) {
+  const auto to_xyz = config.getProcessor(name, OCIO::ROLE_INTERCHANGE_DISPLAY)
+                          ->getOptimizedCPUProcessor(OCIO::OPTIMIZATION_LOSSLESS);
+  const auto luminance = [&](float value) {
+    std::array pixel{value, value, value};
+    to_xyz->applyRGB(pixel.data());
+    return pixel[1];
+  };
+  constexpr int steps = 1024;
+  std::vector<float> ramp;
+  for (int i = 0; i <= steps; ++i) ramp.push_back(luminance(static_cast<float>(i) / steps) / luminance(1));
+  // Half of the signal is 0.9% of the peak in PQ, 5 to 8% in HLG, and at least 14% on any other display.
+  const float half = ramp[steps / 2];
+  Curve curve{half < 0.02 ? Curve::Kind::pq : Curve::Kind::hlg};
+  if (half > 0.1) curve = curve_through({ramp, ramp, ramp});
+  // HLG's gain depends on all three channels, so the three primaries do not add up to white.
+  const Primaries corners = primaries_in(matrix_of(*to_xyz));
+  std::array white{1.F, 1.F, 1.F};
+  to_xyz->applyRGB(white.data());
+  const float sum = white[0] + white[1] + white[2];
+  const Primaries primaries{corners[0], corners[1], corners[2],     corners[3],
+                            corners[4], corners[5], white[0] / sum, white[1] / sum};
+  return {curve, is_usable(primaries) ? standardised(primaries) : rec709_primaries};
+}
+
+/// Older configurations say it only in their names.
+ColourSpace named_display(const std::string& names) {
+  const auto has = [text = lower(names)](std::string_view word) {
+    return text.find(word) != std::string::npos;
+  };
+  std::string_view curve = "srgb";
+  if (has("1886") || (has("709") && !has("srgb")) || has("2020")) curve = "g24";
+  if (has("p3") && !has("display")) curve = "g26";
+  if (has("2084") || has("pq")) curve = "pq";
+  if (has("hlg")) curve = "hlg";
+  std::string_view gamut = has("2020") || has("2100") ? "rec2020" : "rec709";
+  if (has("p3")) gamut = "p3d65";
+  return *known_colour_space(fmt::format("{}_{}", curve, gamut));
 }
 
 /// The view of that name, or else the only one whose name holds it.
@@ -91,15 +137,15 @@ ColourSpace find_colour_space(const std::string& name) {
                  list_names(nearest_names(name, names, 6)));
     }
     const bool linear = config.isColorSpaceLinear(space->getName(), OCIO::REFERENCE_SPACE_SCENE);
-    return ColourSpace{.name = space->getName(),
-                       .primaries = primaries_of(config, linear ? space->getName() : OCIO::ROLE_SCENE_LINEAR),
-                       .needs_ocio = !linear};
+    const auto primaries = primaries_of(config, linear ? space->getName() : OCIO::ROLE_SCENE_LINEAR);
+    // Without its primaries, only OpenColorIO can take even a linear space to its scene_linear.
+    return ColourSpace{.primaries = primaries, .ocio_name = linear && primaries ? "" : space->getName()};
   });
 }
 
 ColourTransform space_transform(const ColourSpace& space, bool decode) {
   return with_config([&](const OCIO::Config& config) {
-    const char* stored = space.name.c_str();
+    const char* stored = space.ocio_name.c_str();
     return to_transform(decode ? config.getProcessor(stored, OCIO::ROLE_SCENE_LINEAR)
                                : config.getProcessor(OCIO::ROLE_SCENE_LINEAR, stored),
                         OCIO::OPTIMIZATION_LOSSLESS);
@@ -118,7 +164,7 @@ ColourTransform view_transform(const ColourSpace& linear, const std::string& vie
     // 709.
     const bool in_working_space = !linear.primaries && users_config();
     if (!in_working_space && config.hasRole(OCIO::ROLE_INTERCHANGE_SCENE)) {
-      const Matrix m = conversion_matrix(linear.primaries.value_or(rec709_primaries), aces_primaries);
+      const Matrix m = conversion_matrix(linear.gamut(), aces_primaries);
       std::array<double, 16> square{};
       for (size_t i = 0; i < 9; ++i) square[i / 3 * 4 + i % 3] = m[i / 3][i % 3];
       square.back() = 1;
@@ -129,6 +175,24 @@ ColourTransform view_transform(const ColourSpace& linear, const std::string& vie
     }
     steps->appendTransform(display);
     return to_transform(config.getProcessor(steps), OCIO::OPTIMIZATION_DEFAULT);
+  });
+}
+
+ColourSpace view_space(const std::string& view) {
+  return with_config([&](const OCIO::Config& config) {
+    const std::string display = config.getDefaultDisplay();
+    const std::string whole = find_view(config, view);
+    std::string name = config.getDisplayViewColorSpaceName(display.c_str(), whole.c_str());
+    if (name == OCIO::OCIO_VIEW_USE_DISPLAY_NAME || !config.getColorSpace(name.c_str()) ||
+        config.getColorSpace(name.c_str())->isData())
+      name = display;
+    for (const std::string& candidate : {name, display}) {
+      const auto space = config.getColorSpace(candidate.c_str());
+      if (space && space->getReferenceSpaceType() == OCIO::REFERENCE_SPACE_DISPLAY &&
+          config.hasRole(OCIO::ROLE_INTERCHANGE_DISPLAY))
+        return measured_display(config, candidate.c_str());
+    }
+    return named_display(display + " " + whole);
   });
 }
 

@@ -3,31 +3,15 @@
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 
+#include <list>
 #include <mutex>
 
+#include "io/interleaved.h"
+#include "io/labels/exif.h"
 #include "io/module.h"
-#include "io/strided.h"
 
-// Every format but EXR. Their codecs work on whole interleaved images, in their own type.
+// TIFF, DPX, Radiance HDR, TGA and GIF. Their codecs work on whole interleaved images, in their own type.
 namespace glow::oiio {
-
-/// A whole image with its channels interleaved.
-class Interleaved {
- public:
-  Interleaved() = default;
-  explicit Interleaved(const Part& part);
-  static uint64_t bytes_for(const Part& part);
-
-  std::byte* data() const { return data_.get(); }
-  /// One channel, from row `y` on.
-  Strided channel(size_t index, int y) const;
-
- private:
-  std::shared_ptr<std::byte> data_;
-  ptrdiff_t sample_ = 0;
-  ptrdiff_t pixel_ = 0;
-  Box box_;
-};
 
 OIIO::TypeDesc type_desc(SampleType type);
 /// Sets OpenImageIO's own thread pool to the budget.
@@ -51,33 +35,45 @@ class WatchedFile final : public OIIO::Filesystem::IOFile {
   }
 };
 
-class ImageReader final : public Reader {
- public:
-  ImageReader(const std::string& path, int threads);
-
-  std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const override;
-  void prepare() const override { pixels(); }
-  uint64_t memory_needed() const override { return Interleaved::bytes_for(parts_[0]); }
-
-  const OIIO::ImageSpec& spec() const { return spec_; }
-
- private:
-  struct Opened;
-  ImageReader(const std::string& path, Opened opened);
-  static Opened open(const std::string& path, int threads);
-  const Interleaved& pixels() const;
-
-  OIIO::ImageSpec spec_;
-  mutable std::mutex mutex_;
-  mutable std::unique_ptr<WatchedFile> file_;
-  /// Null once the pixels have been read, or have failed to be.
-  mutable OIIO::ImageInput::unique_ptr input_;
-  mutable std::string error_;
-  mutable Interleaved pixels_;
+/// What a file says of one of its images.
+struct Page {
+  OIIO::ImageSpec spec;
+  /// What OpenImageIO does not pass on from a TIFF: its XMP packet and other blocks, and what its channels
+  /// are.
+  std::vector<TiffTag> blocks;
+  std::vector<uint16_t> extra_samples;
+  bool has_process_inks = true;
 };
 
-std::unique_ptr<Writer> create_writer(const WriteRequest& request, const std::string& path,
-                                      FormatsModule::Sink sink);
+class ImageReader final : public Reader {
+ public:
+  ImageReader(const std::string& path, const ReadOptions& options);
+
+  std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const override;
+  void read_ahead(const std::function<bool()>& is_time) const override;
+  uint64_t memory_needed() const override { return Interleaved::bytes_for(parts_[0]); }
+
+  const Page& page(size_t part) const { return pages_[part]; }
+  /// The file's first bytes, with all of a DPX's or a Radiance file's header.
+  const std::string& start() const { return start_; }
+
+ private:
+  void open(bool as_raw_colour);
+  void list_pages();
+  void settle_undeclared_alpha(std::optional<bool> is_alpha);
+  Interleaved pixels(size_t part) const;
+
+  std::string start_;
+  std::vector<Page> pages_;
+  mutable std::mutex mutex_;
+  std::unique_ptr<WatchedFile> file_;
+  OIIO::ImageInput::unique_ptr input_;
+  mutable std::string error_;
+  /// The pages that were read last.
+  mutable std::list<std::pair<size_t, Interleaved>> pixels_;
+};
+
+std::unique_ptr<Writer> create_writer(const WriteRequest& request, OutputFile& file);
 
 FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads);
 Plane draw_text(const std::string& text, const Box& box);

@@ -1,10 +1,13 @@
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/text.h"
-#include "io/modules/oiio.h"
+#include "io/files.h"
+#include "io/labels/stamp.h"
+#include "io/modules/oiio_labels.h"
 
 namespace glow::oiio {
 namespace {
@@ -18,153 +21,199 @@ SampleType sample_type(OIIO::TypeDesc type) {
   return SampleType::float32;
 }
 
-std::vector<Channel> channels_of(const OIIO::ImageSpec& spec) {
+/// What TIFF's ExtraSamples say of a channel.
+enum ExtraSample { unspecified, associated_alpha, unassociated_alpha };
+
+/// A letter for each colour channel of a TIFF's page. Sets the model.
+std::string_view tiff_colours(const Page& page, Part& part) {
+  const OIIO::ImageSpec& spec = page.spec;
+  const std::string kind = spec.get_string_attribute("tiff:ColorSpace");
+  // OpenImageIO repeats the kind here where it leaves the samples as they are stored.
+  const bool is_raw = !kind.empty() && spec.get_string_attribute("oiio:ColorSpace") == kind;
+  const int inks = spec.nchannels - static_cast<int>(page.extra_samples.size());
+  const bool is_integer = spec.format == OIIO::TypeUInt8 || spec.format == OIIO::TypeUInt16;
+  if (is_raw && is_integer && inks == 4 && page.has_process_inks) {
+    part.model = Part::Model::cmyk;
+    return "CMYK";
+  }
+  if (is_raw && is_integer && inks == 3 && (kind == "CIELAB" || kind == "ICCLAB")) {
+    part.model = kind == "CIELAB" ? Part::Model::lab : Part::Model::unsigned_lab;
+    return "Lab";
+  }
+  if (is_raw)
+    part.unreadable = fmt::format("its colours are of a kind that cannot be read ({}); save it as RGB", kind);
+  const bool is_grey = spec.get_int_attribute("tiff:PhotometricInterpretation") <= 1;
+  return is_grey || spec.nchannels < 3 ? "Y" : "RGB";
+}
+
+void list_channels(const Page& page, const Format& format, Part& part) {
+  const OIIO::ImageSpec& spec = page.spec;
+  std::string_view colours = spec.nchannels < 3 ? "Y" : "RGB";
   // By position: formats differ in what they call grey, and in whether they mark their alpha.
-  const int colours = spec.nchannels < 3 || spec.alpha_channel == 1 ? 1 : 3;
-  const int alpha = spec.alpha_channel >= colours ? spec.alpha_channel : colours;
-  std::vector<Channel> channels;
-  for (int c = 0; c < spec.nchannels; ++c) {
-    std::string name = c == alpha ? "A" : fmt::format("channel{}", c);
-    if (c < colours) name = colours == 1 ? 'Y' : "RGB"[c];
-    channels.push_back({name, sample_type(spec.format)});
-  }
-  return channels;
-}
-
-std::optional<ColourSpace> labelled_space(const OIIO::ImageSpec& spec, const Format& format, bool coded) {
-  // OpenImageIO labels every TIFF sRGB, although the file says nothing and floats are linear.
-  if (format.plugin == "tiff") return std::nullopt;
-  if (format.plugin == "dpx" && coded) {
-    const std::string transfer = lower(spec.get_string_attribute("dpx:Transfer"));
-    if (transfer == "printing density") return known_colour_space("Cineon");
-  }
-  // The label has the gamma to one decimal only.
-  const double gamma = std::round(spec.get_float_attribute("oiio:Gamma") * 1e5) / 1e5;
-  if (gamma >= 0.1 && gamma <= 10) return gamma_space(gamma);
-  return known_colour_space(spec.get_string_attribute("oiio:ColorSpace"));
-}
-
-bool is_unassociated(const OIIO::ImageSpec& spec, const Format& format) {
+  size_t alpha = colours.size();
   constexpr int premultiplied_targa = 4;
-  if (format.plugin == "targa") return spec.get_int_attribute("targa:alpha_type") != premultiplied_targa;
-  return format.alpha == Format::Alpha::unassociated || spec.get_int_attribute("oiio:UnassociatedAlpha") != 0;
+  part.unassociated_alpha = format.alpha == Format::Alpha::unassociated &&
+                            spec.get_int_attribute("targa:alpha_type") != premultiplied_targa;
+  if (format.plugin == "tiff") {
+    colours = tiff_colours(page, part);
+    const auto& extras = page.extra_samples;
+    const auto found = std::ranges::find_if(extras, [](int kind) { return kind != unspecified; });
+    alpha = extras.empty() || found != extras.end() ? colours.size() + (found - extras.begin()) : SIZE_MAX;
+    part.unassociated_alpha = found != extras.end() && *found != associated_alpha;
+  }
+  for (size_t c = 0; std::cmp_less(c, spec.nchannels); ++c) {
+    const std::string other = c == alpha ? "A" : fmt::format("channel{}", c);
+    part.channels.push_back({c < colours.size() ? std::string{colours[c]} : other, sample_type(spec.format)});
+  }
 }
 
-Part describe(const std::string& path, const OIIO::ImageSpec& spec, const Format& format) {
+Part describe(const std::string& path, const Page& page, std::string_view start, const Format& format) {
+  const OIIO::ImageSpec& spec = page.spec;
   check_count(path, spec.nchannels, limits::channels, "channels");
   if (spec.nchannels < 1) fail("{}: has no channels", path);
   Part part;
   // Offsets in these formats place a picture on a page. They are not a crop, and viewers ignore them.
   part.data = part.display =
       checked_window(path + ": the image", 0, 0, int64_t{spec.width} - 1, int64_t{spec.height} - 1);
-  part.channels = channels_of(spec);
+  list_channels(page, format, part);
   const SampleType type = part.channels[0].type;
   if (is_coded(type))
     part.bits = std::clamp(spec.get_int_attribute("oiio:BitsPerSample", 16), 8, 8 * size_of(type));
   if (const float aspect = spec.get_float_attribute("PixelAspectRatio"); aspect > 1e-3 && aspect < 1e3)
     part.pixel_aspect = aspect;
   if (const int turn = spec.get_int_attribute("Orientation"); turn >= 1 && turn <= 8) part.orientation = turn;
-
-  const auto labelled = labelled_space(spec, format, is_coded(type));
-  part.colour_space = labelled.value_or(spec.format.is_floating_point() ? ColourSpace{} : srgb_space());
-  part.colour_space_assumed = !labelled;
-  part.unassociated_alpha = is_unassociated(spec, format);
   part.compression = lower(split(spec.get_string_attribute("compression"), ':')[0]);
   if (spec.depth > 1) part.unreadable = "it is a volume, not a picture";
-  for (const OIIO::ParamValue& attribute : spec.extra_attribs) {
-    if (attribute.type() == OIIO::TypeString) part.text[attribute.name().string()] = attribute.get_string();
-  }
+  read_labels(page, start, format, part);
   return part;
 }
 
 /// The format that the file's first bytes show. TGA has no signature, so only its extension can tell.
-const Format* recognise(const std::string& path) {
+const Format& recognise(const std::string& path) {
   const Format* named = format_for(path);
-  const auto fits = [&](const Format& format) {
-    if (format.is_exr() || format.plugin == "targa") return false;
-    const auto input = OIIO::ImageInput::create(format.plugin);
-    return input && input->valid_file(path);
-  };
-  if (named && fits(*named)) return named;
-  const auto found = std::ranges::find_if(formats(), fits);
-  if (found != formats().end()) return &*found;
-  return named && !named->is_exr() ? named : nullptr;
+  constexpr std::array<std::string_view, 4> signed_plugins{"tiff", "dpx", "hdr", "gif"};
+  for (const std::string_view plugin : signed_plugins) {
+    const auto input = OIIO::ImageInput::create(plugin);
+    if (input && input->valid_file(path)) return format_named(plugin);
+  }
+  if (named && (named->plugin == "targa" || std::ranges::count(signed_plugins, named->plugin) > 0))
+    return *named;
+  fail("{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX, TGA and GIF",
+       path);
+}
+
+/// OpenImageIO's own conversion of these is to eight bits, and takes no notice of a profile or of white.
+bool needs_raw_colour(const OIIO::ImageSpec& spec) {
+  const std::string kind = spec.get_string_attribute("tiff:ColorSpace");
+  return (kind == "CMYK" || kind.ends_with("LAB")) &&
+         !lower(spec.get_string_attribute("compression")).ends_with("jpeg");
 }
 
 }  // namespace
 
-struct ImageReader::Opened {
-  const Format* format;
-  std::unique_ptr<WatchedFile> file;
-  OIIO::ImageInput::unique_ptr input;
-};
-
-ImageReader::Opened ImageReader::open(const std::string& path, int threads) {
-  use_threads(threads);
+ImageReader::ImageReader(const std::string& path, const ReadOptions& options)
+    : Reader(path, recognise(path)) {
+  use_threads(options.threads);
   // Our own limits apply, with their own messages.
   [[maybe_unused]] static const bool unlimited =
       OIIO::attribute("limits:imagesize_MB", 0) && OIIO::attribute("limits:channels", 0);
-  const Format* format = recognise(path);
-  if (!format)
-    fail("{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX and TGA", path);
+  open(false);
+  if (needs_raw_colour(input_->spec())) open(true);
+  const InputStream stream(path);
+  start_ = stream.read(0, 16 << 10);
+  list_pages();
 
-  auto file = format->plugin == "dpx" ? std::make_unique<WatchedFile>(path) : nullptr;
-  auto input = OIIO::ImageInput::create(format->plugin);
-  if (!input)
-    fail("{}: this OpenImageIO cannot read {}: {}", path, format->name, first_line(OIIO::geterror()));
-  if (file) input->set_ioproxy(file.get());
+  constexpr size_t ending = 64;
+  const bool has_stamp_last = format().plugin == "tiff" || format().plugin == "targa";
+  const std::string stamp = stamp_in(
+      has_stamp_last ? stream.read(stream.size() - std::min(stream.size(), ending), ending) : start_);
+  for (Part& part : parts_) part.metadata.stamp = stamp;
+  if (format().plugin == "targa") settle_undeclared_alpha(options.undeclared_alpha);
+}
+
+void ImageReader::open(bool as_raw_colour) {
+  if (format().plugin == "dpx") file_ = std::make_unique<WatchedFile>(path());
+  input_ = OIIO::ImageInput::create(format().plugin);
+  if (!input_)
+    fail("{}: this OpenImageIO cannot read {}: {}", path(), format().name, first_line(OIIO::geterror()));
+  if (file_) input_->set_ioproxy(file_.get());
   OIIO::ImageSpec options;
   // Otherwise colour is multiplied by alpha, and lost where that is 0.
   options["oiio:UnassociatedAlpha"] = 1;
-  if (OIIO::ImageSpec spec; !input->open(path, spec, options)) {
-    fail("{}: is not a {} image, or is incomplete or damaged: {}", path, format->name,
-         first_line(input->geterror()));
+  options["oiio:RawColor"] = static_cast<int>(as_raw_colour);
+  if (OIIO::ImageSpec spec; !input_->open(path(), spec, options)) {
+    fail("{}: is not a {} image, or is incomplete or damaged: {}", path(), format().name,
+         first_line(input_->geterror()));
   }
-  return {format, std::move(file), std::move(input)};
 }
 
-ImageReader::ImageReader(const std::string& path, int threads) : ImageReader(path, open(path, threads)) {}
-
-ImageReader::ImageReader(const std::string& path, Opened opened)
-    : Reader(path, *opened.format),
-      spec_(opened.input->spec()),
-      file_(std::move(opened.file)),
-      input_(std::move(opened.input)) {
-  parts_.push_back(describe(path, spec_, format()));
-  const bool has_more = format().plugin == "tiff" ? input_->seek_subimage(1, 0)
-                                                  : spec_.get_int_attribute("oiio:subimages") > 1 ||
-                                                        spec_.get_int_attribute("oiio:Movie") != 0;
-  if (has_more) parts_[0].unread = "further images";
+void ImageReader::list_pages() {
+  constexpr int64_t most_pages = 10'000;
+  const bool is_tiff = format().plugin == "tiff";
+  pages_.push_back({input_->spec()});
+  const bool has_mip_levels = is_tiff && input_->seek_subimage(0, 1);
+  while (is_tiff && input_->seek_subimage(static_cast<int>(pages_.size()), 0)) {
+    pages_.push_back({input_->spec()});
+    check_count(path(), std::ssize(pages_), most_pages, "pages");
+  }
+  if (is_tiff && !read_tiff_tags(path(), pages_) && !has_mip_levels)
+    fail("{}: the TIFF file is incomplete or damaged: page {} cannot be read", path(), pages_.size() + 1);
+  for (const Page& page : pages_) {
+    Part& part = parts_.emplace_back(describe(path(), page, start_, format()));
+    if (parts_.size() > 1) part.name = fmt::format("page {}", parts_.size());
+  }
+  parts_[0].has_mip_levels = has_mip_levels;
+  parts_[0].has_more_frames = !is_tiff && input_->seek_subimage(1, 0);
 }
 
-const Interleaved& ImageReader::pixels() const {
+void ImageReader::settle_undeclared_alpha(std::optional<bool> is_alpha) {
+  constexpr size_t descriptor = 17;
+  constexpr int useful_alpha = 3;
+  Part& part = parts_[0];
+  const bool has_alpha_bits = (number_at(start_, descriptor, 1) & 0x0f) != 0;
+  const int stated_type =
+      pages_[0].spec.get_int_attribute("targa:alpha_type", has_alpha_bits ? useful_alpha : 0);
+  part.alpha_is_undeclared = part.channels.size() == 4 && stated_type < useful_alpha;
+  if (!part.alpha_is_undeclared) return;
+  if (!is_alpha) {
+    const Plane fourth = read(0, std::array<size_t, 1>{3}, part.data.y)[0];
+    is_alpha = std::ranges::any_of(std::span(fourth.samples().get(), fourth.bytes()),
+                                   [](std::byte code) { return code != std::byte{0}; });
+  }
+  if (*is_alpha) return;
+  part.channels.pop_back();
+  pixels_.clear();
+}
+
+Interleaved ImageReader::pixels(size_t part) const {
+  constexpr size_t most_kept = 2;
   const std::scoped_lock lock(mutex_);
-  if (input_) {
-    if (!parts_[0].unreadable.empty()) fail("{}: {}", path(), parts_[0].unreadable);
-    require_memory(path(), memory_needed());
-    pixels_ = Interleaved(parts_[0]);
-    std::ignore = input_->geterror();
-    const bool read =
-        input_->read_image(0, 0, 0, spec_.nchannels, type_desc(parts_[0].channels[0].type), pixels_.data());
-    // A JPEG that was cut short reads as a success, with a message.
-    if (!read || input_->has_error()) error_ = "is incomplete or damaged: " + first_line(input_->geterror());
-    if (file_ && file_->fell_short) error_ = "is incomplete: it ends before its pixels do";
-    input_.reset();
-    file_.reset();
-  }
-  if (!error_.empty()) fail("{}: the {} file {}", path(), format().name, error_);
-  return pixels_;
+  const auto found = std::ranges::find(pixels_, part, &std::pair<size_t, Interleaved>::first);
+  if (found != pixels_.end()) return found->second;
+  const Part& header = parts_[part];
+  if (!header.unreadable.empty()) fail("{}: {}", path(), header.unreadable);
+  if (!error_.empty()) fail("{}", error_);
+
+  if (pixels_.size() == most_kept) pixels_.pop_front();
+  require_memory(path(), Interleaved::bytes_for(header));
+  Interleaved image(header, header.data.y);
+  std::ignore = input_->geterror();
+  const bool read = input_->read_image(static_cast<int>(part), 0, 0, static_cast<int>(header.channels.size()),
+                                       type_desc(header.channels[0].type), image.data());
+  std::string cause = input_->has_error() ? first_line(input_->geterror()) : "";
+  if (file_ && file_->fell_short) cause = "it ends before its pixels do";
+  if (!read || !cause.empty())
+    fail("{}",
+         error_ = fmt::format("{}: the {} file is incomplete or damaged: {}", path(), format().name, cause));
+  return pixels_.emplace_back(part, image).second;
 }
 
-std::vector<Plane> ImageReader::read(size_t /*part*/, std::span<const size_t> channels, Range rows) const {
-  const Interleaved& image = pixels();
-  const Box box{parts_[0].data.x, overlap(parts_[0].data.y, rows)};
-  std::vector<Plane> planes;
-  for (const size_t channel : channels) {
-    const Plane& plane = planes.emplace_back(parts_[0].channels[channel].type, box);
-    if (!plane.empty()) copy_samples(image.channel(channel, box.y.begin), plane);
-  }
-  return planes;
+void ImageReader::read_ahead(const std::function<bool()>& is_time) const {
+  if (!is_time() && parts_[0].unreadable.empty()) pixels(0);
+}
+
+std::vector<Plane> ImageReader::read(size_t part, std::span<const size_t> channels, Range rows) const {
+  return planes_from(std::array{pixels(part)}, parts_[part], channels, rows);
 }
 
 }  // namespace glow::oiio

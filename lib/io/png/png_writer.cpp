@@ -1,0 +1,140 @@
+#include "io/png/png_writer.h"
+
+#include <zlib-ng.h>
+
+#include <algorithm>
+
+#include "base/bytes.h"
+#include "base/text.h"
+#include "io/labels/stamp.h"
+#include "io/png/png_reader.h"
+#include "io/png/rows.h"
+
+namespace glow {
+namespace {
+
+using png::Chunk;
+using namespace std::string_literals;
+
+bool is_one_of(const Chunk& chunk, std::string_view types) {
+  return std::ranges::count(split(types, ' '), chunk.type) > 0;
+}
+
+Chunk header_of(const Part& part) {
+  constexpr std::array colour_types{0, 4, 2, 6};
+  return {"IHDR", bytes_of(part.data.width(), 4) + bytes_of(part.data.height(), 4) +
+                      bytes_of(8 * size_of(part.channels[0].type), 1) +
+                      bytes_of(colour_types.at(part.channels.size() - 1), 1) + "\0\0\0"s};
+}
+
+/// The origin's bKGD for the output's kind of pixel.
+std::string background_for(const Part& part, const std::vector<Chunk>& origin, const Chunk& background) {
+  const uint32_t depth = number_at(origin[0].data, 8, 1);
+  const auto palette = std::ranges::find(origin, "PLTE", &Chunk::type);
+  const bool is_index = background.data.size() == 1 && palette != origin.end();
+  const uint64_t top = (1 << 8 * size_of(part.channels[0].type)) - 1;
+  std::string data;
+  for (size_t c = 0; c < (part.is_grey() ? 1U : 3U); ++c) {
+    const uint64_t code = is_index ? number_at(palette->data, 3 * number_at(background.data, 0, 1) + c, 1)
+                                   : number_at(background.data, background.data.size() == 2 ? 0 : 2 * c, 2);
+    data += bytes_of(std::min(code * top / (is_index ? 255 : (1 << depth) - 1), top), 2);
+  }
+  return data;
+}
+
+/// The origin's chunks, but for those that describe how its own pixels were stored.
+std::vector<Chunk> kept_chunks(const WriteRequest& request, const PngReader& origin) {
+  const Part& before = origin.parts()[0];
+  const Part& part = request.part;
+  const bool keeps_label =
+      request.keeps_label() && (before.is_grey() == part.is_grey() || before.colour_space.profile.empty());
+  const bool is_turned = before.orientation != part.orientation;
+  const auto is_geometry = [](const Chunk& chunk) {
+    return is_one_of(chunk, "pHYs eXIf") || keyword_of(chunk) == png::xmp_keyword;
+  };
+
+  std::vector<Chunk> chunks = keeps_label ? std::vector<Chunk>{} : png::label_chunks(part);
+  for (const Chunk& chunk : origin.chunks()) {
+    // The standard lets an editor copy a chunk that it does not know only if its last letter is small.
+    const bool is_safe =
+        (chunk.type[3] >= 'a' && chunk.type[0] >= 'a') || is_one_of(chunk, "tIME sPLT pCAL sCAL sTER");
+    const bool is_outdated = keyword_of(chunk) == stamp_name || (is_geometry(chunk) && is_turned) ||
+                             (chunk.type == "eXIf" && !keeps_label);
+    if (is_one_of(chunk, "cICP iCCP sRGB gAMA cHRM mDCV cLLI") ? keeps_label : is_safe && !is_outdated)
+      chunks.push_back(chunk);
+  }
+  for (const Chunk& chunk : origin.chunks()) {
+    if (chunk.type == "bKGD" && keeps_label)
+      chunks.push_back({chunk.type, background_for(part, origin.chunks(), chunk)});
+  }
+  for (Chunk& chunk : png::metadata_chunks(part)) {
+    if ((is_geometry(chunk) && is_turned) || (chunk.type == "eXIf" && !keeps_label))
+      chunks.push_back(std::move(chunk));
+  }
+  return chunks;
+}
+
+std::vector<Chunk> chunks_for(const WriteRequest& request) {
+  if (request.origin) return kept_chunks(request, dynamic_cast<const PngReader&>(request.origin->stored()));
+  std::vector<Chunk> chunks = png::label_chunks(request.part);
+  std::ranges::move(png::metadata_chunks(request.part), std::back_inserter(chunks));
+  return chunks;
+}
+
+class PngWriter final : public Writer {
+ public:
+  PngWriter(const WriteRequest& request, OutputFile& file)
+      : file_(file),
+        level_(request.compression.name == "none" ? 0 : request.compression.level),
+        row_bytes_(Interleaved::bytes_for(request.part) / request.part.data.height()),
+        rows_(request.part.data.y) {
+    std::string start(png::signature);
+    std::vector<Chunk> chunks = chunks_for(request);
+    chunks.insert(chunks.begin(), header_of(request.part));
+    if (const std::string& stamp = request.part.metadata.stamp; !stamp.empty())
+      chunks.push_back({"tEXt", std::string(stamp_name) + '\0' + stamp});
+    for (const auto& [type, data] : chunks) start += png::framed(type, data);
+    file_.append(start);
+  }
+
+  /// A narrow picture gets taller bands, because each starts again with its tables and its history.
+  int block_rows() const override {
+    constexpr size_t smallest_band = 64 << 10;
+    return static_cast<int>(
+        std::min<size_t>(std::bit_ceil((smallest_band + row_bytes_ - 1) / row_bytes_), 256));
+  }
+
+  Commit encode(std::span<const Plane> planes) override {
+    const Interleaved rows = Interleaved::of(planes);
+    if (planes[0].type() == SampleType::uint16 && std::endian::native == std::endian::little) {
+      for (uint16_t& code : std::span(reinterpret_cast<uint16_t*>(rows.data()), rows.bytes() / 2))
+        code = std::rotl(code, 8);
+    }
+    png::PackedRows packed = png::pack_rows(rows, level_);
+    if (rows.box().y.begin == rows_.begin) packed.blocks.insert(0, "\x78\x01");
+    return [this, chunk = png::framed("IDAT", packed.blocks), adler = packed.adler, size = packed.size] {
+      adler_ = zng_adler32_combine(adler_, adler, static_cast<z_off64_t>(size));
+      file_.append(chunk);
+    };
+  }
+
+  void finish() override {
+    const std::string empty_last_block = "\x03\0"s;
+    file_.append(png::framed("IDAT", empty_last_block + bytes_of(adler_, 4)) + png::framed("IEND", ""));
+  }
+
+ private:
+  OutputFile& file_;
+  std::optional<int> level_;
+  size_t row_bytes_;
+  Range rows_;
+  uint32_t adler_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> create_png_writer(const WriteRequest& request, OutputFile& file) {
+  return std::make_unique<PngWriter>(request, file);
+}
+
+}  // namespace glow
