@@ -39,11 +39,20 @@ class Peak : public Survey<Peak> {
   void generate() { peak() = cast<uint32_t>(largest(magnitude_bits(input(x, y)), input)); }
 };
 
-/// Over finite pixels: the largest difference between channels, the largest value, and the furthest from 1.
+/// The lowest and the highest bits of any sample.
+class Bounds : public Survey<Bounds> {
+ public:
+  Input<Buffer<void, 2>> input{"input"};
+  Output<Buffer<void, 1>> bounds{"bounds"};
+
+  void generate() { bounds(x) = select(x == 0, ~largest(~input(x, y), input), largest(input(x, y), input)); }
+};
+
+/// Over finite pixels: the largest difference between channels, and the largest value.
 class Extremes : public Survey<Extremes> {
  public:
   Input<Buffer<void, 2>[3]> colour{"colour"};
-  Output<float> colourfulness{"colourfulness"}, highest{"highest"}, furthest_from_one{"furthest_from_one"};
+  Output<float> colourfulness{"colourfulness"}, highest{"highest"};
 
   void generate() {
     const Expr r = colour[0](x, y);
@@ -54,7 +63,6 @@ class Extremes : public Survey<Extremes> {
     const Expr low = min(light_of(r), light_of(g), light_of(b));
     colourfulness() = largest(select(counts, high - low, 0.F), colour[0]);
     highest() = largest(high, colour[0]);
-    furthest_from_one() = largest(select(counts, max(high - 1, 1 - low), 0.F), colour[0]);
   }
 };
 
@@ -95,3 +103,4 @@ class Census : public Kernel<Census> {
 HALIDE_REGISTER_GENERATOR(glow::kernels::Peak, peak)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Extremes, extremes)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Census, census)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Bounds, bounds)

@@ -32,7 +32,7 @@ glow_layer(
   exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
   jpeg/jpeg_reader.cpp jpeg/jpeg_writer.cpp jpeg/markers.cpp
   labels/exif.cpp labels/icc.cpp labels/to_rgb.cpp
-  png/chunks.cpp png/png_reader.cpp png/png_writer.cpp png/rows.cpp
+  png/chunks.cpp png/inflater.cpp png/png_reader.cpp png/png_writer.cpp png/rows.cpp
   USES image
   LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared PkgConfig::zlib_ng PNG::PNG JPEG::JPEG
         PkgConfig::lcms nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})

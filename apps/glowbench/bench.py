@@ -24,6 +24,22 @@ def print_sizes() -> None:
         print(f"\nThe output for {name}.exr is {ratio:.3f} times the size that OpenEXR's own ZIP gives it.")
 
 
+def print_png_sizes() -> None:
+    """OpenImageIO leaves libpng its default level, and is told to let it try every filter, as its default is."""
+    for job in (
+        "hd.png hd-emission.exr",
+        "hd.exr hd-emission.exr",
+        "hd-clean.png hd-emission.exr",
+        "hd-clean.exr hd-emission.exr",
+        "sprite.png",
+    ):
+        subprocess.run(["glowtool", "-q", *job.split(), "-o", "out.png"], check=True)
+        copy = "oiiotool --no-autopremult out.png --attrib png:filter 248 --attrib compression filtered -o copy.png"
+        subprocess.run(copy.split(), check=True)
+        ratio = Path("out.png").stat().st_size / Path("copy.png").stat().st_size
+        print(f"\nThe PNG for {job.split()[0]} is {ratio:.3f} times the size that libpng's default gives it.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument(
@@ -60,6 +76,8 @@ def main() -> None:
                 charted.append(case)
         if name == "headline":
             print_sizes()
+        if name == "formats":
+            print_png_sizes()
     if chart_path:
         chart_path.write_text(chart(charted))
 

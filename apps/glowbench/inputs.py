@@ -46,6 +46,10 @@ def mirrored(pixels: Pixels, width: int, height: int) -> Pixels:
     return whole
 
 
+def as_codes(pixels: Pixels) -> Pixels:
+    return np.asarray(np.clip(pixels[..., :3], 0, 1) ** np.float32(1 / 2.2), np.float32)
+
+
 def write_layers(folder: Path, layers: Path) -> None:
     shutil.copy(layers, folder / "layers.exr")
     shot = oiio.ImageBuf(str(layers))
@@ -83,7 +87,14 @@ def main() -> None:
         ("dpx", "uint16"),
         ("tga", "uint8"),
     ):
-        write(folder / f"hd.{name}", np.clip(beauty[..., :3], 0, 1) ** np.float32(1 / 2.2), kind)
+        write(folder / f"hd.{name}", as_codes(beauty), kind)
+    write(folder / "hd.webp", as_codes(beauty), "uint8", "lossless:0")
+    write(folder / "hd-clean.png", as_codes(at_hd(read(TESTDATA / "beauty.exr"))), "uint8")
+    for size in ("256", "uhd"):
+        write(folder / f"{size}.png", as_codes(mirrored(beauty, *SIZES[size])), "uint8")
+    disc = np.clip(90 - np.hypot(*np.mgrid[-128:128, -128:128]), 0, 1)[..., None].astype(np.float32)
+    sprite = as_codes(mirrored(at_hd(read(TESTDATA / "beauty.exr")), 256, 256)) * disc
+    write(folder / "sprite.png", np.concatenate([sprite, disc], axis=2), "uint8")
     distance = np.hypot(*np.mgrid[-255:256, -255:256])[..., None]
     write(folder / "kernel.exr", ((1 + distance) ** -2 * (distance < 255)).astype(np.float32), "float")
     write_layers(folder, layers)

@@ -78,15 +78,27 @@ def sources() -> Iterator[Case]:
 def formats() -> Iterator[Case]:
     for name, file, mask, target in (
         ("multilayer", "layers.exr", "", 0.5),
-        ("8-bit PNG", "hd.png", "hd-emission.exr", 1),
+        ("8-bit PNG", "hd.png", "hd-emission.exr", 0.17),
+        ("8-bit PNG, threshold", "hd.png", "", 0.17),
+        ("8-bit PNG, clean", "hd-clean.png", "hd-emission.exr", 0.17),
+        ("8-bit PNG, UHD", "uhd.png", "uhd-emission.exr", None),
+        ("8-bit PNG, UHD, threshold", "uhd.png", "", None),
+        ("JPEG", "hd.jpg", "hd-emission.exr", 0.45),
+        ("JPEG, threshold", "hd.jpg", "", 0.45),
+        ("lossless WebP", "hd.webp", "hd-emission.exr", None),
         ("16-bit TIFF", "hd.tif", "hd-emission.exr", 1),
-        ("JPEG", "hd.jpg", "hd-emission.exr", 1),
         ("DPX", "hd.dpx", "hd-emission.exr", None),
         ("TGA", "hd.tga", "hd-emission.exr", None),
     ):
         out = "out" + Path(file).suffix
         copy = Command(f"oiiotool {file} -o copy-{out}")
         yield Case(name, Command(f"glowtool {file} {mask} -o {out}"), "oiiotool's copy", copy, target)
+    for name, file, target in (("EXR to PNG", "hd.exr", 1), ("EXR to PNG, clean", "hd-clean.exr", 1)):
+        to_png = Command(f"glowtool {file} hd-emission.exr -o out.png")
+        yield Case(name, to_png, "EXR to EXR", glow("hd", beauty=file), target)
+    small = Command("glowtool 256.png 256-emission.exr -o out.png")
+    yield Case("256×256 PNG", small, "the same in EXR", glow("256"), 1.3)
+    yield Case("256×256 sprite", Command("glowtool sprite.png -o out.png"), "256×256 EXR", glow("256"), 1.3)
     yield Case(
         "info",
         Command("glowtool info layers.exr"),

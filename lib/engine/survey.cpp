@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 
@@ -52,14 +53,19 @@ Extremes extremes_of(const Colour& colour) {
   Extremes found;
   if (colour[0].empty()) return found;
   run(colour[0].type() == SampleType::half ? glow_extremes_half : glow_extremes_float, bits(colour[0]),
-      bits(colour[1]), bits(colour[2]), scalar(found.colourfulness), scalar(found.highest),
-      scalar(found.furthest_from_one));
+      bits(colour[1]), bits(colour[2]), scalar(found.colourfulness), scalar(found.highest));
   return found;
 }
 
 bool is_opaque(const Plane& alpha, float tolerance) {
-  return extremes_of(grey(alpha.type() == SampleType::half ? alpha : to_float(alpha))).furthest_from_one <=
-         tolerance;
+  if (alpha.empty()) return true;
+  // Floats that are not negative are in the order of their bits, and the others come after them.
+  const Plane bounds(alpha.type(), {{0, 2}, {0, 1}});
+  constexpr std::array by_size{glow_bounds_uint8, glow_bounds_uint16, glow_bounds_uint32};
+  run(by_size.at(size_of(alpha.type()) / 2), bits(alpha), bits(bounds).sliced(1));
+  const Plane values = to_float(bounds);
+  return std::ranges::all_of(values.row<float>(0),
+                             [&](float value) { return std::abs(value - 1) <= tolerance; });
 }
 
 AlphaCounts& AlphaCounts::operator+=(const AlphaCounts& other) {

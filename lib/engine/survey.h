@@ -17,7 +17,6 @@ struct Extremes {
   /// The largest difference between two channels of a pixel.
   float colourfulness = 0;
   float highest = 0;
-  float furthest_from_one = 0;
 };
 
 Extremes extremes_of(const Colour& colour);

@@ -23,54 +23,51 @@ size_t RowReader::room_in_blocks() const {
   return std::max(fewest, room_ / (Interleaved::bytes_for(part) / part.data.height() * rows_at_once_));
 }
 
-std::optional<Interleaved> RowReader::kept(int index) const {
-  const std::scoped_lock lock(blocks_mutex_);
-  const auto found = blocks_.find(index);
-  return found == blocks_.end() ? std::nullopt : std::optional(found->second);
-}
-
-void RowReader::decode_next() const {
+void RowReader::advance(std::unique_lock<std::mutex>& lock) const {
   if (error_) std::rethrow_exception(error_);
+  if (std::exchange(is_decoding_, true)) return advanced_.wait(lock);
   const Range all = parts_[0].data.y;
+  const Range rows = overlap(all, Range{0, rows_at_once_}.moved(next_ * rows_at_once_));
+  if (blocks_.size() >= room_in_blocks()) blocks_.erase(blocks_.begin());
   try {
-    if (next_ == 0) {
+    lock.unlock();
+    if (rows.begin == 0) {
       require_memory(path(), memory_needed());
       decoder_ = start();
     }
-    const Interleaved rows(parts_[0], overlap(all, Range{0, rows_at_once_}.moved(next_ * rows_at_once_)));
-    decoder_->decode(rows);
-    if (rows.box().y.end == all.end) decoder_.reset();
-    const std::scoped_lock lock(blocks_mutex_);
-    if (blocks_.size() >= room_in_blocks()) blocks_.erase(blocks_.begin());
-    blocks_[next_++] = rows;
+    const Interleaved decoded(parts_[0], rows);
+    decoder_->decode(decoded);
+    if (rows.end == all.end) decoder_.reset();
+    lock.lock();
+    blocks_[next_++] = decoded;
   } catch (...) {
+    if (!lock) lock.lock();
     error_ = std::current_exception();
-    throw;
   }
+  is_decoding_ = false;
+  advanced_.notify_all();
 }
 
 Interleaved RowReader::block(int index) const {
-  if (const auto found = kept(index)) return *found;
-  const std::scoped_lock lock(decoder_mutex_);
-  if (index < next_ && !kept(index)) {
-    // A frame takes up to three passes. More starts mean that threads are further apart than there is room
-    // for.
-    if (++starts_ > 2) room_ = 2 * memory_needed();
-    next_ = 0;
-    const std::scoped_lock blocks_lock(blocks_mutex_);
-    blocks_.clear();
+  std::unique_lock lock(mutex_);
+  while (!blocks_.contains(index)) {
+    if (index < next_ && !is_decoding_) {
+      // A frame takes up to three passes. More starts mean that threads are further apart than there is room
+      // for.
+      if (++starts_ > 2) room_ = 2 * memory_needed();
+      next_ = 0;
+      blocks_.clear();
+    }
+    advance(lock);
   }
-  while (next_ <= index) decode_next();
-  return *kept(index);
+  return blocks_[index];
 }
 
 void RowReader::read_ahead(const std::function<bool()>& is_time) const {
-  while (!is_time()) {
-    const std::scoped_lock lock(decoder_mutex_);
-    if (next_ * rows_at_once_ >= parts_[0].data.height() || std::cmp_greater_equal(next_, room_in_blocks()))
-      return;
-    decode_next();
-  }
+  std::unique_lock lock(mutex_);
+  while (!is_time() && next_ * rows_at_once_ < parts_[0].data.height() &&
+         std::cmp_less(next_, room_in_blocks()))
+    advance(lock);
 }
 
 std::vector<Plane> RowReader::read(size_t /*part*/, std::span<const size_t> channels, Range rows) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -36,16 +37,16 @@ class RowReader : public Reader {
 
  private:
   Interleaved block(int index) const;
-  std::optional<Interleaved> kept(int index) const;
-  void decode_next() const;
+  /// Decodes the next block, or waits for the thread that is doing so.
+  void advance(std::unique_lock<std::mutex>& lock) const;
   size_t room_in_blocks() const;
 
   mutable std::atomic<uint64_t> room_ = uint64_t{8} << 20;
-
-  mutable std::mutex blocks_mutex_;
+  mutable std::mutex mutex_;
+  mutable std::condition_variable advanced_;
   mutable std::map<int, Interleaved> blocks_;
-
-  mutable std::mutex decoder_mutex_;
+  /// While this is set, one thread uses the decoder without the lock.
+  mutable bool is_decoding_ = false;
   mutable std::unique_ptr<Decoder> decoder_;
   mutable std::exception_ptr error_;
   mutable int next_ = 0;

@@ -30,13 +30,21 @@ bool Output::needs_glow() const {
          std::ranges::count(layout_.slots, From::glow, &OutputLayout::Slot::from) > 0;
 }
 
+Plane Output::opaque(const Box& box) const {
+  // One row stands for them all.
+  const Part& part = layout_.request.part;
+  const Plane row = to_type(Plane::filled(1, {box.x, {0, 1}}), part.channels[0].type, {part.bits});
+  return is_coded(row.type()) ? Plane(row.type(), box, row.samples(), 0) : Plane::filled(1, box);
+}
+
 std::array<Plane, 4> Output::stored_rgba(const Picture& picture) const {
   const bool is_glow = kind_ == OutputRole::Kind::glow;
   const Colour after = recolour_(is_glow ? picture.glow : picture.shown);
   const Part& part = layout_.request.part;
   const float within_a_code = part.bits > 0 ? 0.4F / static_cast<float>(1 << part.bits) : 0;
-  if (!layout_.covers || is_opaque(picture.alpha, within_a_code))
-    return {after[0], after[1], after[2], picture.alpha};
+  if (!layout_.covers) return {after[0], after[1], after[2], picture.alpha};
+  if (is_opaque(picture.alpha, within_a_code))
+    return {after[0], after[1], after[2], opaque(picture.alpha.box())};
 
   Colour before = is_glow ? grey(Plane::filled(0, picture.alpha.box())) : picture.before;
   Colour straight = picture.straight;
@@ -67,7 +75,7 @@ Commit Output::encode(const Picture& picture, Band& band) const {
     switch (from) {
       case From::colour: plane = rgba.at(index); break;
       case From::alpha: plane = rgba[3]; break;
-      case From::opaque: plane = Plane::filled(1, box); break;
+      case From::opaque: plane = opaque(box); break;
       case From::glow: plane = glow.at(index); break;
       case From::beauty_channel: plane = band[{beauty_, index}]; break;
     }

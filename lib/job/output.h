@@ -27,6 +27,7 @@ class Output {
   void report_losses(Report& report) const;
 
  private:
+  Plane opaque(const Box& box) const;
   /// Red, green, blue and alpha, in the file's colour space.
   std::array<Plane, 4> stored_rgba(const Picture& picture) const;
 

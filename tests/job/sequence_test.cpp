@@ -90,7 +90,7 @@ TEST_F(Sequences, ADryRunOnlyLists) {
 TEST_F(Sequences, GapsAndAChangeOfReadingAreWarnedOf) {
   EXPECT_EQ(shell("touch in/.DS_Store; glowtool -q " + job).err, "");
   shell("rm in/b.1003.exr");
-  save("in/m.1005.exr", flat(40, 70, 0.5));
+  save("in/m.1005.exr", flat(40, 70, 0.5, "Y"));
   const std::string messages = glowtool(job + "-q --threads 1").err;
   EXPECT_TRUE(holds(messages, "lacks 1003"));
   EXPECT_TRUE(holds(messages, "frame 1005: the reading changes"));

@@ -3,24 +3,28 @@
 #include <png.h>
 
 #include <algorithm>
-#include <cstring>
 #include <new>
-#include <utility>
 
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/machine.h"
+#include "io/png/inflater.h"
 
 namespace glow {
 namespace {
 
-[[noreturn]] void fail_damaged(const std::string& path, std::string_view cause) {
-  fail("{}: the PNG file is incomplete or damaged: {}", path, cause);
-}
+using png::fail_damaged;
 
 class PngDecoder final : public RowReader::Decoder {
  public:
-  PngDecoder(const InputStream& file, const std::string& path) : file_(file), path_(path) {
+  PngDecoder(const InputStream& file, const std::string& path, const std::vector<png::Chunk>& chunks,
+             uint64_t pixels_start)
+      : path_(path), inflater_(file, path, pixels_start), buffer_(png::signature) {
+    for (const auto& [type, data] : chunks) {
+      if (type == "tRNS" || type[0] < 'a') buffer_ += png::framed(type, data);
+    }
+    // So that the header can be read without inflating anything.
+    buffer_ += png::framed("IDAT", "");
     if (!library_.info) throw std::bad_alloc();
     png_structp png = library_.png;
     // libpng holds nothing on its stack that an exception would leak, as it is written for longjmp.
@@ -33,7 +37,7 @@ class PngDecoder final : public RowReader::Decoder {
     png_set_read_fn(png, this, [](png_structp p, png_bytep bytes, size_t size) {
       static_cast<PngDecoder*>(png_get_io_ptr(p))->take(bytes, size);
     });
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
     png_read_info(png, library_.info);
     png_set_expand(png);
     if constexpr (std::endian::native == std::endian::little) png_set_swap(png);
@@ -46,15 +50,10 @@ class PngDecoder final : public RowReader::Decoder {
   bool is_interlaced() const { return passes_ > 1; }
 
   void decode(const Interleaved& block) override {
-    if (block.row_bytes() != png_get_rowbytes(library_.png, library_.info))
-      fail_damaged(path_, "it has changed");
     const Range rows = block.box().y;
     for (int pass = 0; pass < passes_; ++pass) {
       for (int y = rows.begin; y < rows.end; ++y) png_read_row(library_.png, block.row(y), nullptr);
     }
-    // The last checksum comes after the last row.
-    if (std::cmp_equal(rows.end, png_get_image_height(library_.png, library_.info)))
-      png_read_end(library_.png, nullptr);
   }
 
  private:
@@ -65,22 +64,24 @@ class PngDecoder final : public RowReader::Decoder {
   };
 
   void take(uint8_t* bytes, size_t size) {
-    constexpr size_t piece = 64 << 10;
-    if (buffer_.size() - used_ < size) {
-      buffer_ = file_.read(offset_ += std::exchange(used_, 0), std::max(size, piece));
-      if (buffer_.size() < size) fail_damaged(path_, "it ends before its pixels do");
+    while (size > 0) {
+      if (used_ == buffer_.size()) {
+        inflater_.next(buffer_);
+        used_ = 0;
+      }
+      const size_t count = buffer_.copy(reinterpret_cast<char*>(bytes), size, used_);
+      used_ += count;
+      bytes += count;
+      size -= count;
     }
-    std::memcpy(bytes, &buffer_[used_], size);
-    used_ += size;
   }
 
-  const InputStream& file_;
   const std::string& path_;
+  png::Inflater inflater_;
   Library library_;
   int passes_ = 1;
-  /// The bytes of the file from `offset_` on.
+  /// What libpng is to read next.
   std::string buffer_;
-  uint64_t offset_ = 0;
   size_t used_ = 0;
 };
 
@@ -93,7 +94,7 @@ PngReader::PngReader(const std::string& path) : RowReader(path, format_named("pn
   const auto last = [&](size_t at) { return int64_t{number_at(chunks_[0].data, at, 4)} - 1; };
   part.data = part.display = checked_window(path + ": the image", 0, 0, last(0), last(4));
 
-  const PngDecoder header(file_, path);
+  const PngDecoder header(file_, path, chunks_, pixels_start_);
   part.bits = header.bits();
   part.channels = usual_channels(header.channels(), part.bits == 8 ? SampleType::uint8 : SampleType::uint16);
   part.unassociated_alpha = true;
@@ -110,19 +111,24 @@ void PngReader::list_chunks() {
     if (head.size() < 8 || at + framing + size > file_.size()) fail_damaged(path(), "it ends too soon");
     const std::string type = head.substr(4);
     if (type == "IEND") return;
+    if (type == "IDAT" && pixels_start_ == 0) pixels_start_ = at;
     if (type != "IDAT" && type != "fdAT" && type != "fcTL") {
       require_memory(path(), 4 * size);
       const std::string whole = file_.read(at, framing + size);
       const std::string data = whole.substr(std::min<size_t>(8, whole.size()), size);
       // Every viewer passes over a chunk with a wrong checksum, unless the picture depends on it.
-      if (png::framed(type, data) == whole) chunks_.push_back({type, data});
+      if (png::framed(type, data) == whole) {
+        chunks_.push_back({type, data});
+      } else if (type[0] < 'a' || type == "tRNS") {
+        fail_damaged(path(), fmt::format("its {} does not match its checksum", type));
+      }
     }
     at += framing + size;
   }
 }
 
 std::unique_ptr<RowReader::Decoder> PngReader::start() const {
-  return std::make_unique<PngDecoder>(file_, path());
+  return std::make_unique<PngDecoder>(file_, path(), chunks_, pixels_start_);
 }
 
 }  // namespace glow

@@ -21,6 +21,7 @@ class PngReader final : public RowReader {
 
   InputStream file_;
   std::vector<png::Chunk> chunks_;
+  uint64_t pixels_start_ = 0;
 };
 
 }  // namespace glow

@@ -96,22 +96,24 @@ std::string by_zlib(std::span<const uint8_t> bytes, int level) {
 
 /// ISA-L is many times as quick as zlib, and as small on photographs and noisy renders, which hold few
 /// repeats. Flat and smooth pictures hold many. A sample shows which this is.
-std::string by_what_suits(std::span<uint8_t> bytes, size_t row_bytes) {
-  constexpr int usual_level = 4;
+std::string by_what_suits(std::span<uint8_t> bytes, size_t row_bytes, bool is_small) {
+  const int usual_level = is_small ? 5 : 4;
   // Below this the time does not show, and the table of codes in a sample would mislead.
   constexpr size_t smallest_to_sample = 32 << 10;
   if (bytes.size() < smallest_to_sample) return by_zlib(bytes, 6);
-  const auto sample = bytes.subspan(bytes.size() / 2)
-                          .first(std::min(std::max<size_t>(2 * row_bytes, 8 << 10), bytes.size() / 2));
+  const auto sample =
+      bytes.subspan(bytes.size() / 2)
+          .first(std::min(std::max<size_t>(row_bytes + row_bytes / 4, 8 << 10), bytes.size() / 2));
   const size_t quick = by_isal(sample, Effort::runs).size();
-  const bool is_noise = 2 * quick > sample.size() && quick <= by_isal(sample, Effort::repeats).size();
+  const bool is_noise =
+      3 * quick > sample.size() && quick - quick / 32 <= by_isal(sample, Effort::repeats).size();
   return is_noise || quick <= by_zlib(sample, usual_level).size() ? by_isal(bytes, Effort::runs)
                                                                   : by_zlib(bytes, usual_level);
 }
 
 }  // namespace
 
-PackedRows pack_rows(const Interleaved& rows, std::optional<int> level) {
+PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, bool is_small) {
   const size_t size = rows.row_bytes();
   const Range down = rows.box().y;
   const size_t total = (size + 1) * down.size();
@@ -121,7 +123,7 @@ PackedRows pack_rows(const Interleaved& rows, std::optional<int> level) {
     filter_row(rows.row(y), y > down.begin ? rows.row(y - 1) : nullptr, size, rows.pixel_bytes(),
                filtered.data() + total, &filtered[(size + 1) * (y - down.begin)]);
   }
-  return {level ? by_zlib(filtered, *level) : by_what_suits(filtered, size + 1),
+  return {level ? by_zlib(filtered, *level) : by_what_suits(filtered, size + 1, is_small),
           zng_adler32_z(1, filtered.data(), total), total};
 }
 

@@ -18,7 +18,8 @@ struct PackedRows {
   size_t size;
 };
 
-/// `level` is zlib's. Without one, this takes the quickest way that is nearly as small as zlib's default.
-PackedRows pack_rows(const Interleaved& rows, std::optional<int> level);
+/// `level` is zlib's. Without one, this takes the quickest way that is nearly as small as zlib's default,
+/// and tries harder if the whole picture `is_small`.
+PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, bool is_small);
 
 }  // namespace glow::png
