@@ -1,10 +1,12 @@
 find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(glow_tests ${test_sources} support/cli.cpp support/image.cpp support/reference.cpp)
+add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/image.cpp support/reference.cpp)
 target_include_directories(glow_tests PRIVATE .)
-target_link_libraries(glow_tests PRIVATE glow glow_job GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO nlohmann_json::nlohmann_json)
+target_link_libraries(glow_tests PRIVATE glow glow_job GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
+                                         nlohmann_json::nlohmann_json PkgConfig::lcms ZLIB::ZLIB)
 set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(
   support/cli.cpp PROPERTIES COMPILE_DEFINITIONS

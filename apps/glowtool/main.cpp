@@ -67,6 +67,7 @@ int main(int count, char** arguments) {
   remove_unfinished_files_on_signals();
   silence_libraries();
   glow::keep_freed_memory();
+  glow::reserve_memory_for_errors();
   // OpenImageIO would load a colour configuration for every file, only to compare names. We call OpenColorIO
   // ourselves.
   setenv("OIIO_DISABLE_OCIO", "1", 1);

@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <condition_variable>
 #include <filesystem>
 #include <fstream>
 #include <mutex>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -50,6 +52,8 @@ uint64_t limit_on(int resource) {
   rlimit limit{};
   return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
+
+uint64_t process_limit() { return std::min(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA)); }
 
 uint64_t machine_memory() {
   double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -106,8 +110,7 @@ int usable_cores() {
 int affordable_threads(int wanted) {
   // A stack here, one in OpenImageIO's pool, and a band's working memory.
   constexpr uint64_t bytes_a_thread = uint64_t{64} << 20;
-  const uint64_t limit = std::min(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA));
-  return static_cast<int>(std::clamp<uint64_t>(limit / bytes_a_thread, 1, wanted));
+  return static_cast<int>(std::clamp<uint64_t>(process_limit() / bytes_a_thread, 1, wanted));
 }
 
 size_t affordable_tasks(size_t wanted, size_t files) {
@@ -144,8 +147,16 @@ MemoryClaim::~MemoryClaim() {
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
-  // Each further arena reserves 64 MB of address space, used or not.
-  if (limit_on(RLIMIT_AS) != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
+  // Each further arena reserves 64 MB of address space, and keeps what is freed in it from other threads.
+  if (process_limit() != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);
+}
+
+void reserve_memory_for_errors() {
+  static std::atomic<void*> reserve = std::malloc(size_t{1} << 20);
+  std::set_new_handler([] {
+    std::free(reserve.exchange(nullptr));
+    throw std::bad_alloc();
+  });
 }
 
 }  // namespace glow

@@ -35,4 +35,7 @@ class MemoryClaim {
 /// back to the system in between.
 void keep_freed_memory();
 
+/// Holds a little back until an allocation fails, so that the failure can still be reported.
+void reserve_memory_for_errors();
+
 }  // namespace glow

@@ -82,6 +82,9 @@ bool has_role(std::string_view roles, std::string_view role) {
   return std::ranges::count(split(roles, ','), role) > 0;
 }
 
+/// A name that a file holds in Latin-1 is typed in UTF-8, and in any case.
+std::string folded(std::string_view name) { return lower(to_utf8(name)); }
+
 }  // namespace
 
 std::optional<size_t> component_of(std::string_view channel_name) {
@@ -143,15 +146,16 @@ const Layer* Layers::only(Candidates candidates, std::string_view what, std::str
 }
 
 const Layer* Layers::named(std::string_view name) const {
-  const std::string wanted = lower(name);
-  const auto part_name = [&](const Layer& layer) { return lower(reader_.parts()[layer.part].name); };
+  const std::string wanted = folded(name);
+  const auto part_name = [&](const Layer& layer) { return folded(reader_.parts()[layer.part].name); };
   for (const Candidates& found :
        {where([&](const Layer& layer) { return layer.name == name; }),
-        where([&](const Layer& layer) { return lower(layer.name) == wanted; }),
-        where([&](const Layer& layer) { return part_name(layer) + "." + lower(layer.name) == wanted; }),
+        where([&](const Layer& layer) { return folded(layer.name) == wanted; }),
+        where([&](const Layer& layer) { return part_name(layer) + "." + folded(layer.name) == wanted; }),
         where([&](const Layer& layer) { return part_name(layer) == wanted; }),
-        where([&](const Layer& layer) { return lower(layer.name).ends_with("." + wanted); }),
-        where([&](const Layer& layer) { return ("." + lower(meaning(layer).stem)).ends_with("." + wanted); }),
+        where([&](const Layer& layer) { return folded(layer.name).ends_with("." + wanted); }),
+        where(
+            [&](const Layer& layer) { return ("." + folded(meaning(layer).stem)).ends_with("." + wanted); }),
         where([&](const Layer& layer) {
           return layer.is_bare && has_role("rgba,rgb", wanted) && !layer.is_grey();
         })}) {
@@ -224,14 +228,14 @@ std::optional<ChannelAddress> Layers::channel(std::string_view name, const Layer
     if (component < 3) return ChannelAddress{preferred->part, (*preferred->colour)[component]};
     if (preferred->alpha) return ChannelAddress{preferred->part, *preferred->alpha};
   }
-  const std::string wanted = lower(name);
+  const std::string wanted = folded(name);
   Candidates in_order = where([](const Layer&) { return true; });
   std::ranges::stable_partition(in_order, [&](const Layer* layer) { return meaning(*layer).view == view_; });
   for (const Layer* candidate : in_order) {
     const Layer& layer = *candidate;
     for (const size_t channel : layer.channels) {
-      const std::string own = lower(parts[layer.part].channels[channel].name);
-      if (own == wanted || lower(parts[layer.part].name) + "." + own == wanted)
+      const std::string own = folded(parts[layer.part].channels[channel].name);
+      if (own == wanted || folded(parts[layer.part].name) + "." + own == wanted)
         return ChannelAddress{layer.part, channel};
     }
   }

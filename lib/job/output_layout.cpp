@@ -216,6 +216,9 @@ class Planner {
       report_.warnings.push_back(
           fmt::format("{}: lacks the HDR gain map of {}, which only a JPEG of the same picture can keep",
                       path_, origin.path()));
+    if (!same_format_ && !origin.format().is_exr() && origin.parts().size() > 1 && !shows_light_alone())
+      report_.warnings.push_back(fmt::format("{}: holds only one of the {} pages of {}", path_,
+                                             origin.parts().size(), origin.path()));
     // The glow alone does not take the other parts with it.
     const bool has_more = format_.is_exr() || origin.parts().size() > 1;
     if (!same_format_ || (role_.kind == OutputRole::Kind::glow && has_more)) return;

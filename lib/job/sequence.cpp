@@ -213,7 +213,11 @@ void run_sequence(const Sequence& sequence, RunOptions options, Workshop& worksh
         FrameResult result{index, sequence.job(index)};
         const bool lacked_memory = run_one(result, options, workshop);
         const std::scoped_lock lock(mutex);
-        lacked_memory&& at_once > 1 ? to_run_alone.push_back(index) : on_result(std::move(result));
+        if (lacked_memory && at_once > 1) {
+          to_run_alone.push_back(index);
+        } else {
+          on_result(std::move(result));
+        }
       }
     } catch (...) {
       next = sequence.size();

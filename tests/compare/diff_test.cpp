@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "support/cli.h"
+#include "support/containers.h"
 #include "support/json.h"
 
 namespace test {
@@ -134,7 +135,7 @@ TEST_F(Diff, SequencesAndFoldersWithUpdate) {
 
 TEST_F(Diff, JunitKeepsNamesAsText) {
   shell("mkdir g a");
-  const std::string name = "<b>&\"\x01\xff.exr";
+  const std::string name = "<b>&\"\x01\xff\uffff.exr";
   save("g/" + name, golden);
   save("a/" + name, changed(9));
   EXPECT_EQ(shell("glowtool diff g a --junit j.xml").status, 1);
@@ -143,6 +144,37 @@ TEST_F(Diff, JunitKeepsNamesAsText) {
           R"(python3 -c 'import xml.etree.ElementTree as x; c = x.parse("j.xml").find(".//testcase"); print(c.get("name")[:5], c[0].tag)')")
           .out,
       "<b>&\" failure\n");
+}
+
+TEST_F(Diff, LooksAtEveryPageAndPassesNoAnimationUnseen) {
+  const Image page = noise(9, 9).as("uint8");
+  save("g.tif", {page, page});
+  save("a.tif", {page, noise(9, 9, "R,G,B", 2).as("uint8")});
+  EXPECT_EQ(shell("glowtool diff g.tif g.tif").status, 0);
+  EXPECT_EQ(shell("glowtool diff g.tif a.tif").status, 1);
+  std::vector<Chunk> chunks = png_chunks(sample("animated.png"));
+  chunks.erase(chunks.end() - 3, chunks.end() - 1);
+  write_png("shorter.png", chunks);
+  EXPECT_EQ(shell("glowtool diff animated.png animated.png").status, 0);
+  EXPECT_EQ(shell("glowtool diff animated.png shorter.png").status, 2);
+}
+
+TEST_F(Diff, FlipDoesNotSeeColourUnderAlphaZero) {
+  save("g.png", solid(16, 16, {1, 0, 0, 0}).as("uint8"));
+  save("a.png", solid(16, 16, {0, 1, 0, 0}).as("uint8"));
+  EXPECT_EQ(shell("glowtool diff g.png a.png --flip 0.01").status, 0);
+  EXPECT_EQ(shell("glowtool diff g.png a.png").status, 1);
+}
+
+TEST_F(Diff, WalksEachFolderOnce) {
+  shell("mkdir -p a/sub; cp g.exr a/sub; ln -s .. a/sub/up; ln -s .. a/sub/again");
+  EXPECT_EQ(shell("ulimit -t 10; glowtool diff -q g a --update >/dev/null && find g -type f").out,
+            "g/sub/g.exr\n");
+}
+
+TEST_F(Diff, StaysWithinTheLimitOnOpenFiles) {
+  shell("mkdir t; for i in {1..100}; do cp g.exr t/$i.exr; done");
+  EXPECT_TRUE(holds(shell("ulimit -n 32; glowtool diff t t --threads 32").err, "100 the same"));
 }
 
 }  // namespace

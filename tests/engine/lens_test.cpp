@@ -73,6 +73,22 @@ TEST_F(Lens, AVeryBrightLightLeavesTheDarkAlone) {
             3e-4);
 }
 
+TEST_F(Lens, ADimHaloIsWholeBesideAFarBrighterLight) {
+  const Image kernel(31, 31, "R,G,B",
+                     [](int x, int y, int) { return 1 / std::pow(1 + std::hypot(x - 15, y - 15), 3); });
+  save("k.exr", kernel);
+  const Image dim = dot(192, 64, 150, 32, 2);
+  const Image exact = convolved(dim, kernel, "mirror");
+  for (const double red : {2e2, 2e3, 2e4, 2e5, 2e7, 2e10}) {
+    Image both = dim;
+    both.at(40, 32, 0) = red;
+    const Image got =
+        glow_of(both, "--kernel k.exr --kernel-size 31px --strength 1").cropped({120, 0, 72, 64});
+    for (const std::string channel : {"R", "G", "B"})
+      EXPECT_NEAR(got.only(channel).sum() / exact.only(channel).sum(), 1, 0.02) << red << " " << channel;
+  }
+}
+
 TEST_F(Lens, AStreakLiesAtItsAngleAndKeepsItsEnergy) {
   for (const std::string width : {"0.2%", "2.2px", "5px"}) {
     for (const int angle : {0, 7, 45, 90, 123}) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "support/cli.h"
+#include "support/containers.h"
 
 namespace test {
 namespace {
@@ -133,6 +134,46 @@ TEST_F(Corpus, PngAndJpeg) {
   EXPECT_TRUE(holds(glowtool("c/openimageio/L.dpx -o o.exr").err, "assumed to be"));
   const std::string tron = "c/panda3d/tron-color.png c/panda3d/tron-glow.png --show source";
   EXPECT_LT(glow(tron + " --mask-range 0.502,1").sum(), glow(tron).sum());
+}
+
+/// Sprites, photographs and animations, from the folder that $GLOW_EVERYDAY names.
+class Everyday : public Cli {
+ protected:
+  void SetUp() override {
+    Cli::SetUp();
+    const char* folder = std::getenv("GLOW_EVERYDAY");
+    if (!folder || !*folder) GTEST_SKIP() << "GLOW_EVERYDAY is not set";
+    std::filesystem::create_directory_symlink(folder, "e");
+  }
+};
+
+TEST_F(Everyday, SpritesStayTransparent) {
+  for (const std::string name :
+       {"kenney/coin.png", "godot-demos/sword.png", "godot-demos/glow.png", "godot-demos/turbometer.webp",
+        "godot-demos/godot_icon.tga", "godot-demos/robot_demo.png"}) {
+    const std::string output = "o" + name.substr(name.rfind('.'));
+    const Image before = load("e/" + name).only("A");
+    const Image after = glow("e/" + name, output).only("A");
+    EXPECT_LE((after.sum() - before.sum()) / static_cast<double>(before.samples.size()), 0.08) << name;
+    EXPECT_EQ(largest_difference(glow("e/" + name + " --strength 0", output), load("e/" + name)), 0) << name;
+  }
+}
+
+TEST_F(Everyday, PhotographsKeepTheirProfileAndGainMap) {
+  const std::string rocket = "e/scikit-image/rocket.jpg";
+  EXPECT_EQ(glow(rocket, "o.jpg").text.at("ICCProfile"), load(rocket).text.at("ICCProfile"));
+  const std::string river = read_text("e/libavif/seine_sdr_gainmap_srgb.jpg");
+  glowtool("e/libavif/seine_sdr_gainmap_srgb.jpg -o o.jpg");
+  EXPECT_TRUE(read_text("o.jpg").ends_with(river.substr(river.rfind("\xff\xd8\xff"))));
+  glowtool("e/image-png/cicp_pq.png -o o.png");
+  EXPECT_EQ(png_colour_labels("o.png"), png_colour_labels("e/image-png/cicp_pq.png"));
+}
+
+TEST_F(Everyday, AnimationsGiveTheirFirstFrame) {
+  for (const std::string name : {"e/wuffs/animated-red-blue.apng", "e/libjxl-testdata/traffic_light.gif"}) {
+    EXPECT_TRUE(holds(glowtool(name + " --strength 0 -o o.png").err, "only its first frame"));
+    EXPECT_EQ(largest_difference(load("o.png").only("R,G,B"), load(name).only("R,G,B")), 0) << name;
+  }
 }
 
 }  // namespace

@@ -176,5 +176,45 @@ TEST_F(Objects, TermsInALookFileHaveTheirOwnTintAndThreshold) {
   EXPECT_NEAR(got.at(43, 5, 2), 2 * (8 - 6), 1e-4);
 }
 
+TEST_F(Objects, AsCyclesNamesThem) {
+  const auto light = [](const std::string& arguments) { return glow(arguments + " --show glow").sum(); };
+  // Its manifest gives the hash of this name without the flip of bit 23.
+  const double by_name = light(sample("blender_names.exr") + " --crypto Cube.181");
+  EXPECT_GT(by_name, 10);
+  EXPECT_EQ(light("blender_names.exr --crypto '*.181'"), by_name);
+  // It escapes no quotes.
+  const double tube = light(sample("blender_quotes.exr") + R"( --crypto 'neon_12" tube')");
+  EXPECT_GT(tube, 10);
+  EXPECT_NEAR(light("blender_quotes.exr --crypto 'neon_*'"),
+              tube + light("blender_quotes.exr --crypto neon_blue"), 0.01 * tube);
+}
+
+TEST_F(Objects, ComeFromTheBeautysViewAndViewLayer) {
+  for (const std::string name : {"blender_stereo.exr", "blender_stereo_interleaved.exr"}) {
+    const Image got = glow(sample(name) + " --crypto lamp --show glow", "o.tif");
+    for (const auto& [channel, sum] : {std::pair{"R", 739}, {"G", 369}, {"B", 74}})
+      EXPECT_NEAR(got.only(channel).sum(), sum, 2) << name;
+  }
+  for (const std::string layer : {"Front", "Back"}) {
+    const Result result = glowtool(fmt::format("{} --beauty-layer {}.Combined --crypto 'lamp_*' -o o.exr",
+                                               sample("blender_view_layers.exr"), layer));
+    EXPECT_TRUE(holds(result.err, layer + ".CryptoObject"));
+    EXPECT_FALSE(holds(result.err, "all black"));
+  }
+}
+
+TEST_F(Objects, AThousandTermsTakeLittleMemory) {
+  if (!can_limit_memory) GTEST_SKIP() << "needs a memory limit";
+  const auto name_at = [](int x, int y) { return std::to_string(y / 9 * 25 + x / 26); };
+  save("many.exr",
+       Image(640, 360, "R,G,B,Crypto00.r,Crypto00.g,Crypto00.b,Crypto00.a", [&](int x, int y, int c) {
+         return c == 3 ? id_of(name_at(x, y)) : c < 5 ? 1 : 0;
+       }).with("cryptomatte/1a2b3c4/name", "Crypto"));
+  std::string look;
+  for (int i = 0; i < 1000; ++i) look += fmt::format("[[crypto]]\nname = '{0}'\nthreshold = 0.{0:04}\n", i);
+  write_text("many.toml", look);
+  EXPECT_EQ(shell("ulimit -d 200000; glowtool many.exr --look many.toml --threads 2 -q -o o.exr").err, "");
+}
+
 }  // namespace
 }  // namespace test

@@ -111,7 +111,8 @@ TEST_F(Sequences, ProgressForLogsSchedulersAndTerminals) {
 
 TEST_F(Sequences, SignalsLeaveOnlyWholeFrames) {
   glowtool("$DATA/beauty.exr $DATA/mask.exr -o whole.exr");
-  for (const auto& [name, number] : {std::pair{"INT", 2}, {"TERM", 15}, {"KILL", 9}}) {
+  for (const auto& [name, number] :
+       {std::pair{"INT", 2}, {"TERM", 15}, {"USR1", 10}, {"USR2", 12}, {"ALRM", 14}, {"KILL", 9}}) {
     // With job control, because otherwise bash starts a background job deaf to SIGINT.
     const Result result = shell(
         fmt::format("set -m; rm -rf out; mkdir out; glowtool $DATA/beauty.exr $DATA/mask.exr --frames "

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <fstream>
 #include <sstream>
 
@@ -47,6 +48,16 @@ testing::AssertionResult holds(const std::string& text, const std::string& part)
   return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
 }
 
+testing::AssertionResult has_pixel(const Image& image, int x, int y, const std::vector<double>& expected,
+                                   double tolerance, double scale) {
+  std::vector<double> got;
+  bool is_near = expected.size() <= image.channels.size();
+  for (size_t c = 0; is_near && c < expected.size(); ++c)
+    got.push_back(scale * image.at(x, y, static_cast<int>(c)));
+  for (size_t c = 0; c < got.size(); ++c) is_near = is_near && std::abs(got[c] - expected[c]) <= tolerance;
+  return testing::AssertionResult(is_near) << "the pixel is " << testing::PrintToString(got);
+}
+
 void Cli::SetUp() {
   std::string name = fs::temp_directory_path() / "glowtool-test-XXXXXX";
   folder_ = mkdtemp(name.data());
@@ -68,6 +79,11 @@ void Cli::TearDown() {
 }
 
 std::string Cli::data(const std::string& name) { return GLOW_SOURCE_DIR "/testdata/" + name; }
+
+std::string Cli::sample(const std::string& name) {
+  write_text(name, read_text(data("samples/" + name)));
+  return name;
+}
 
 Result Cli::shell(const std::string& command) {
   std::string script =

@@ -23,6 +23,10 @@ void write_text(const std::string& path, const std::string& text);
 std::vector<std::string> files_in(const std::string& folder = ".");
 testing::AssertionResult holds(const std::string& text, const std::string& part);
 
+/// Whether the first channels of a pixel, times `scale`, are within `tolerance` of `expected`.
+testing::AssertionResult has_pixel(const Image& image, int x, int y, const std::vector<double>& expected,
+                                   double tolerance, double scale = 1);
+
 /// Sanitizers need more address space than a memory limit leaves them.
 #ifdef __SANITIZE_ADDRESS__
 constexpr bool can_limit_memory = false;
@@ -52,6 +56,8 @@ class Cli : public testing::Test {
   static testing::AssertionResult refuses(const std::string& command, const std::string& cause,
                                           int status = 1);
   static std::string data(const std::string& name);
+  /// Copies a file of testdata/samples into the test's folder, and gives its name back.
+  static std::string sample(const std::string& name);
 
  private:
   std::filesystem::path folder_;

@@ -257,6 +257,11 @@ Image flat(int width, int height, double value, const std::string& names) {
   return {width, height, names, [=](int, int, int) { return value; }};
 }
 
+Image solid(int width, int height, const std::vector<double>& values) {
+  return {width, height, values.size() == 4 ? "R,G,B,A" : "R,G,B",
+          [&](int, int, int c) { return values.at(c); }};
+}
+
 double from_srgb(double value) {
   return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
 }

@@ -67,6 +67,9 @@ Image noise(int width, int height, const std::string& names = "R,G,B", unsigned 
 Image dot(int width, int height, int x, int y, double value = 1);
 Image flat(int width, int height, double value, const std::string& names = "R,G,B");
 
+/// The same values in every pixel.
+Image solid(int width, int height, const std::vector<double>& values);
+
 double from_srgb(double value);
 double to_srgb(double value);
 

@@ -130,7 +130,7 @@ void read_markers(const std::vector<Marker>& markers, Part& part) {
 
 std::vector<Marker> markers_for(const Part& part) {
   std::vector<Marker> markers{density_marker(part)};
-  if (const std::string exif = exif_for(part, true); !exif.empty())
+  if (const std::string exif = exif_for(part, {.text = true}); !exif.empty())
     markers.push_back(Marker::of(Kind::exif, exif));
   if (!part.metadata.xmp.empty()) markers.push_back(Marker::of(Kind::xmp, part.metadata.xmp));
 

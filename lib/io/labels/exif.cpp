@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -14,6 +15,7 @@ namespace {
 namespace tags {
 constexpr uint16_t orientation = 274;
 constexpr uint16_t x_resolution = 282;
+constexpr uint16_t y_resolution = 283;
 constexpr uint16_t resolution_unit = 296;
 constexpr uint16_t exif_directory = 0x8769;
 constexpr uint16_t colour_space = 0xa001;
@@ -78,6 +80,11 @@ class Directories {
   std::string short_entry(uint16_t tag, uint32_t value) {
     constexpr int short_integer = 3;
     return entry_for({tag, short_integer, 1, bytes_of(value, 2, order_)});
+  }
+  std::string ratio_entry(uint16_t tag, double value) {
+    constexpr int rational = 5;
+    const auto thousandths = static_cast<uint32_t>(std::min(std::round(1000 * value), 4e9));
+    return entry_for({tag, rational, 1, bytes_of(thousandths, 4, order_) + bytes_of(1000, 4, order_)});
   }
 
   /// Writes the first directory again at the end, with these entries too, so that nothing else moves.
@@ -154,7 +161,7 @@ void read_exif(std::string_view bytes, Part& part) {
   part.colour_space_assumed = !is_adobe && code != srgb_code;
 }
 
-std::string exif_for(const Part& part, bool with_text) {
+std::string exif_for(const Part& part, OnlyInExif needs) {
   const Metadata& metadata = part.metadata;
   std::string bytes = metadata.exif.empty() ? std::string("MM\0*\0\0\0\x08\0\0\0\0\0\0", 14) : metadata.exif;
   Directories exif(bytes);
@@ -171,8 +178,14 @@ std::string exif_for(const Part& part, bool with_text) {
   for (const auto& [tag, keyword] : tags::texts) {
     const std::string text = metadata.text_of(keyword);
     const bool suits = std::string_view(keyword) != "Creation Time" || is_exif_time(text);
-    if (with_text && suits && !text.empty() && exif.text(exif.first(), tag).empty())
+    if (needs.text && suits && !text.empty() && exif.text(exif.first(), tag).empty())
       more[tag] = exif.text_entry(tag, text);
+  }
+  if (needs.dpi && metadata.dpi && exif.follow(exif.first(), tags::x_resolution) == 0) {
+    constexpr uint32_t inches = 2;
+    more[tags::x_resolution] = exif.ratio_entry(tags::x_resolution, *metadata.dpi);
+    more[tags::y_resolution] = exif.ratio_entry(tags::y_resolution, *metadata.dpi * part.pixel_aspect);
+    more[tags::resolution_unit] = exif.short_entry(tags::resolution_unit, inches);
   }
   if (!more.empty()) exif.add(more);
   return more.empty() && metadata.exif.empty() ? "" : bytes;

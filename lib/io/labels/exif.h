@@ -13,9 +13,15 @@ namespace glow {
 /// said yet.
 void read_exif(std::string_view bytes, Part& part);
 
-/// The Exif of `part`, made to agree with its orientation and colour. `with_text` adds the text that it
-/// lacks. Empty where there is nothing to say.
-std::string exif_for(const Part& part, bool with_text);
+/// What a format has no other place for.
+struct OnlyInExif {
+  bool text = false;
+  bool dpi = false;
+};
+
+/// The Exif of `part`, made to agree with its orientation and colour, and with what it lacks of `needs`.
+/// Empty where there is nothing to say.
+std::string exif_for(const Part& part, OnlyInExif needs);
 
 /// An MPF `index` for a file whose first image has `first_size` bytes, and whose others have moved by
 /// `shift`.

@@ -119,7 +119,7 @@ class WebpWriter final : public Writer {
     const WebPData data{as_octets(image), image.size()};
     ensure(WebPMuxSetImage(mux.get(), &data, 0) == WEBP_MUX_OK);
     for (const auto& [name, bytes] : {std::pair{"ICCP", profile_for(part_)},
-                                      {"EXIF", exif_for(part_, true)},
+                                      {"EXIF", exif_for(part_, {.text = true, .dpi = true})},
                                       {"XMP ", part_.metadata.xmp},
                                       {stamp_chunk, stamp_text(part_.metadata.stamp)}}) {
       const WebPData chunk{as_octets(bytes), bytes.size()};

@@ -176,7 +176,7 @@ std::vector<Chunk> metadata_chunks(const Part& part) {
     chunks.push_back(
         {"pHYs", fixed(across) + fixed(across * part.pixel_aspect) + bytes_of(metadata.dpi.has_value(), 1)});
   }
-  if (std::string exif = exif_for(part, false); !exif.empty()) chunks.push_back({"eXIf", std::move(exif)});
+  if (std::string exif = exif_for(part, {}); !exif.empty()) chunks.push_back({"eXIf", std::move(exif)});
   if (!metadata.xmp.empty()) chunks.push_back(text_chunk(std::string(xmp_keyword), metadata.xmp));
   for (const auto& [keyword, text] : metadata.text) {
     constexpr size_t longest_keyword = 79;
