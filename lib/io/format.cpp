@@ -53,6 +53,7 @@ bool Format::can_label(const ColourSpace& space) const {
     case Label::profile: return has_profile;
     case Label::profile_or_cicp: return has_profile || cicp_of(space);
     default:
+      if (curve.is_hdr()) return alike(space.gamut(), known_colour_space("lin_rec2020")->gamut());
       return curve.kind <= Curve::Kind::cineon && curve.is_full_range() &&
              alike(space.gamut(), rec709_primaries);
   }

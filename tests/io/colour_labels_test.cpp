@@ -179,6 +179,24 @@ TEST_F(ColourLabels, AMaskAKernelAndDirtAreBroughtIntoTheBeautysPrimaries) {
   EXPECT_TRUE(has_pixel(halo, 7, 8, red_in_rec2020, 1e-3));
 }
 
+TEST_F(ColourLabels, HdrInEitherRangeCrossesBetweenPngAndDpx) {
+  save("b.png", flat(4, 4, 0.6).as("uint16"));
+  for (const auto& [transfer, dpx_code, curve] :
+       {std::tuple{16U, '\21', &from_pq}, {18U, '\23', &from_hlg}}) {
+    for (const uint32_t is_full : {0, 1}) {
+      const Chunk label{"cICP", big_endian({9, transfer, 0, is_full}, 1)};
+      label_png("b.png", {label});
+      glowtool("b.png -o o.dpx" + unchanged);
+      EXPECT_EQ(read_text("o.dpx").substr(801, 2), (std::string{dpx_code, '\16'}));
+      EXPECT_NEAR(glow("o.dpx" + unchanged).peak(), curve(is_full ? 0.6 : (0.6 * 65535 / 256 - 16) / 219),
+                  2e-3);
+      glowtool("o.dpx -o again.dpx" + unchanged);
+      glowtool("again.dpx -o o.png" + unchanged);
+      EXPECT_EQ(bytes_of(png_chunks("o.png"), "cICP"), label.bytes);
+    }
+  }
+}
+
 TEST_F(ColourLabels, ExposureAndDensityAreKept) {
   glowtool(sample("exposure.hdr") + unchanged + " -o o.hdr -o o.exr");
   EXPECT_TRUE(holds(read_text("o.hdr"), "\nEXPOSURE=0.125\n"));

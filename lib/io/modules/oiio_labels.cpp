@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/bytes.h"
 #include "base/text.h"
@@ -30,10 +31,23 @@ namespace dpx {
 constexpr size_t file_name = 36;
 constexpr size_t time = 136;
 constexpr size_t time_size = 24;
+constexpr size_t black_code = 784;
+constexpr size_t white_code = 792;
 constexpr size_t transfer = 801;
+constexpr size_t colorimetry = 802;
+constexpr size_t bits = 803;
 constexpr size_t gamma = 1948;
 constexpr size_t header_size = 2048;
-enum Transfer : char { user_defined = 0, printing_density = 1, linear = 2, logarithmic = 3, rec709 = 6 };
+enum Transfer : char {
+  user_defined = 0,
+  printing_density = 1,
+  linear = 2,
+  logarithmic = 3,
+  rec709 = 6,
+  pq = 17,
+  hlg = 19
+};
+constexpr char rec2020_colorimetry = 14;
 
 std::endian order_of(std::string_view file) {
   return file.starts_with("SDPX") ? std::endian::big : std::endian::little;
@@ -62,6 +76,19 @@ std::optional<ColourSpace> gamma_space(double gamma) {
   return ColourSpace{gamma_curve(std::round(gamma * 1e4) / 1e4), rec709_primaries};
 }
 
+/// The codes that SMPTE ST 268-2 adds, by their equals in H.273.
+std::optional<ColourSpace> newer_dpx_space(std::string_view file) {
+  static const std::map<uint32_t, int> transfers{{14, 14}, {dpx::pq, 16}, {dpx::hlg, 18}, {22, 13}};
+  static const std::map<uint32_t, int> gamuts{
+      {dpx::rec709, 1}, {dpx::rec2020_colorimetry, 9}, {15, 12}, {16, 11}};
+  const auto transfer = transfers.find(number_at(file, dpx::transfer, 1));
+  const auto gamut = gamuts.find(number_at(file, dpx::colorimetry, 1));
+  if (transfer == transfers.end() || gamut == gamuts.end()) return std::nullopt;
+  const int bits = std::clamp<int>(static_cast<int>(number_at(file, dpx::bits, 1)), 8, 16);
+  const bool is_narrow = number_at(file, dpx::black_code, 4, dpx::order_of(file)) == 16U << (bits - 8);
+  return space_of({gamut->second, transfer->second, !is_narrow}, bits);
+}
+
 std::optional<ColourSpace> dpx_space(std::string_view file) {
   switch (number_at(file, dpx::transfer, 1)) {
     case dpx::user_defined:
@@ -71,7 +98,7 @@ std::optional<ColourSpace> dpx_space(std::string_view file) {
     case dpx::linear: return ColourSpace{};
     // The nearest code for sRGB, and what programs mean by it.
     case dpx::rec709: return srgb_space();
-    default: return std::nullopt;
+    default: return newer_dpx_space(file);
   }
 }
 
@@ -158,11 +185,20 @@ void mend_dpx(const WriteRequest& request, std::string& file) {
   if (curve.kind == Curve::Kind::linear)
     code = request.part.colour_space.needs_ocio() ? dpx::user_defined : dpx::linear;
   if (curve.kind == Curve::Kind::cineon) code = dpx::logarithmic;
-  // The transfer, and then the colorimetry.
+  char colorimetry = code == dpx::rec709 ? code : dpx::user_defined;
+  if (curve.is_hdr()) {
+    code = curve.kind == Curve::Kind::pq ? dpx::pq : dpx::hlg;
+    colorimetry = dpx::rec2020_colorimetry;
+  }
   put(dpx::transfer,
       has_header && request.keeps_label() ? origin->start().substr(dpx::transfer, 2)
-                                          : std::string{code, code == dpx::rec709 ? code : dpx::user_defined},
+                                          : std::string{code, colorimetry},
       2);
+  if (!curve.is_full_range()) {
+    const double top = std::ldexp(1, request.part.bits) - 1;
+    for (const auto& [place, level] : {std::pair{dpx::black_code, curve.low}, {dpx::white_code, curve.high}})
+      put(place, bytes_of(std::lround(level * top), 4, dpx::order_of(file)), 4);
+  }
   if (curve.kind == Curve::Kind::power && curve.is_pure_gamma())
     put(dpx::gamma,
         bytes_of(std::bit_cast<uint32_t>(static_cast<float>(curve.gamma)), 4, dpx::order_of(file)), 4);
