@@ -90,9 +90,13 @@ class Planner {
   ColourSpace wanted_codes() const {
     if (!job_.view.empty()) return formats_module().view_space(job_.view);
     ColourSpace stored = inputs_.stored_space(beauty_);
-    // Log, linear and HDR codes are made fit to look at, as a render is, unless the format stays the same.
-    const bool is_for_a_display = stored.suits_a_profile() && !stored.is_linear();
-    const bool says_more = !stored.profile.empty() || !alike(stored.gamut(), rec709_primaries);
+    // Log and linear codes are made fit to look at, as a render is, unless the format stays the same. So are
+    // HDR codes that would lose their depth or their label.
+    const bool is_for_a_display = stored.curve.is_hdr()
+                                      ? type_ == SampleType::uint16 && format_.can_label(stored)
+                                      : stored.suits_a_profile() && !stored.is_linear();
+    const bool says_more =
+        stored.curve.is_hdr() || !stored.profile.empty() || !alike(stored.gamut(), rec709_primaries);
     const bool keeps =
         is_coded(beauty_.type()) && (same_format_ || is_stated() || (is_for_a_display && says_more));
     return keeps ? stored : srgb_space();
