@@ -25,7 +25,7 @@ def print_sizes() -> None:
 
 
 def print_png_sizes() -> None:
-    """OpenImageIO leaves libpng its default level, and is told to let it try every filter, as its default is."""
+    """OpenImageIO is told to leave libpng its default level, strategy and choice of filters."""
     for job in (
         "hd.png hd-emission.exr",
         "hd.exr hd-emission.exr",
@@ -34,8 +34,8 @@ def print_png_sizes() -> None:
         "sprite.png",
     ):
         subprocess.run(["glowtool", "-q", *job.split(), "-o", "out.png"], check=True)
-        copy = "oiiotool --no-autopremult out.png --attrib png:filter 248 --attrib compression filtered -o copy.png"
-        subprocess.run(copy.split(), check=True)
+        defaults = "--attrib png:filter 248 --attrib compression filtered"
+        subprocess.run(f"oiiotool --no-autopremult out.png {defaults} -o copy.png".split(), check=True)
         ratio = Path("out.png").stat().st_size / Path("copy.png").stat().st_size
         print(f"\nThe PNG for {job.split()[0]} is {ratio:.3f} times the size that libpng's default gives it.")
 

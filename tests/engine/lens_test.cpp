@@ -89,6 +89,21 @@ TEST_F(Lens, ADimHaloIsWholeBesideAFarBrighterLight) {
   }
 }
 
+TEST_F(Lens, AKernelFarWiderThanTheFrameKeepsItsShape) {
+  constexpr double sigma = 8;
+  constexpr double scale = 33;
+  const auto gaussian = [](double x, double y, double width) {
+    return std::exp(-(x * x + y * y) / (2 * width * width)) / (2 * std::numbers::pi * width * width);
+  };
+  save("k.exr", Image(81, 81, "Y", [&](int x, int y, int) { return gaussian(x - 40, y - 40, sigma); }));
+  const Image light = dot(600, 100, 71, 30, 1e4);
+  const Image exact =
+      light.mapped([&](int x, int y, int) { return 1e4 * gaussian(x - 71, y - 30, sigma * scale); });
+  const Image got =
+      glow_of(light, fmt::format("--kernel k.exr --kernel-size {}px --strength 1 --edge black", 81 * scale));
+  EXPECT_LE(largest_difference(got, exact), 0.01 * exact.peak());
+}
+
 TEST_F(Lens, AStreakLiesAtItsAngleAndKeepsItsEnergy) {
   for (const std::string width : {"0.2%", "2.2px", "5px"}) {
     for (const int angle : {0, 7, 45, 90, 123}) {

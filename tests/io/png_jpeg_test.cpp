@@ -96,8 +96,8 @@ TEST_F(Png, IsNotMuchLargerThanLibpngsDefault) {
   glowtool("$DATA/beauty.exr $DATA/mask.exr -o denoised.png");
   glowtool("$DATA/shot.exr -o noisy.png");
   for (const std::string name : {"denoised.png", "noisy.png"}) {
-    // No filter named is libpng's own choice among all five.
-    save("theirs.png", load(name).with("png:filter", std::vector{248.F}).with("compression", "zip:6"));
+    // These are libpng's own defaults: any of the five filters, and zlib's strategy for them.
+    save("theirs.png", load(name).with("png:filter", std::vector{248.F}).with("compression", "filtered"));
     EXPECT_LE(
         static_cast<double>(read_text(name).size()) / static_cast<double>(read_text("theirs.png").size()),
         1.1)
