@@ -73,13 +73,13 @@ class Cover : public Kernel<Cover> {
     const Expr needed =
         min(max(shown[0], shown[1], shown[2]), select(coded, 1.F, min(a + largest_gain, 1.F)));
     const Expr rises = !premultiplied && needed > a;
-    std::vector<Expr> channels;
-    for (int k = 0; k < 3; ++k)
-      channels.push_back(select(premultiplied, shown[k], rises, shown[k] / max(needed, 1e-30F), within[k]));
-    channels.push_back(select(rises, needed, coded, a, value_of(alpha(x, y))));
+    const auto colour = [&](int k) {
+      return select(premultiplied, shown[k], rises, shown[k] / max(needed, 1e-30F), within[k]);
+    };
 
     Func pixel("pixel");
-    pixel(x, y) = Tuple(channels);
+    pixel(x, y) =
+        Tuple(colour(0), colour(1), colour(2), select(rises, needed, coded, a, value_of(alpha(x, y))));
     output(x, y, c) = mux(c, pixel(x, y));
 
     schedule_colours(output, output, 4);

@@ -122,9 +122,15 @@ int batch_command(const Words& words, Context& context) {
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-    if (++number == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
-    if (const auto outcome = run_line(line, fmt::format("line {}", number), context))
-      answers.add(number, *outcome);
+    if (number == 0 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
+    if (line.ends_with('\r')) line.pop_back();
+    // Where lines end in a carriage return alone, a first comment would otherwise swallow them all.
+    for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = line.find('\r', start);
+      if (const auto outcome =
+              run_line(line.substr(start, end - start), fmt::format("line {}", ++number), context))
+        answers.add(number, *outcome);
+    }
   }
   if (lines.bad()) fail("{}: cannot read: {}", list, system_message());
   return answers.finish();

@@ -59,7 +59,7 @@ std::span<const Transfer> transfers() {
 }
 
 template <class Table, class Predicate>
-const typename Table::value_type* row_where(const Table& table, const Predicate& predicate) {
+const Table::value_type* row_where(const Table& table, const Predicate& predicate) {
   const auto found = std::ranges::find_if(table, predicate);
   return found == table.end() ? nullptr : &*found;
 }

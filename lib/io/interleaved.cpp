@@ -14,13 +14,13 @@ template <class Sample, size_t channels>
   auto* together = reinterpret_cast<Sample*>(pixels);
   const auto apart = [&](size_t c) { return reinterpret_cast<Sample*>(rows[c]); };
   if (into_rows) {
-#pragma GCC ivdep
+    GLOW_NO_OVERLAP
     for (size_t x = 0; x < width; ++x) {
       for (size_t c = 0; c < channels; ++c) apart(c)[x] = together[channels * x + c];
     }
     return;
   }
-#pragma GCC ivdep
+  GLOW_NO_OVERLAP
   for (size_t x = 0; x < width; ++x) {
     for (size_t c = 0; c < channels; ++c) together[channels * x + c] = apart(c)[x];
   }

@@ -30,12 +30,12 @@ class RowReader : public Reader {
  protected:
   using Reader::Reader;
 
-  virtual std::unique_ptr<Decoder> start() const = 0;
-
   /// What the decoder takes at a time.
   int rows_at_once_ = 32;
 
  private:
+  virtual std::unique_ptr<Decoder> start() const = 0;
+
   Interleaved block(int index) const;
   /// Decodes the next block, or waits for the thread that is doing so.
   void advance(std::unique_lock<std::mutex>& lock) const;

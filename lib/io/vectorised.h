@@ -6,3 +6,10 @@
 #else
 #define GLOW_VECTORISED
 #endif
+
+/// Before a loop: what it writes does not overlap what it reads.
+#ifdef __clang__
+#define GLOW_NO_OVERLAP _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GLOW_NO_OVERLAP _Pragma("GCC ivdep")
+#endif

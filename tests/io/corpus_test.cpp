@@ -1,4 +1,4 @@
-// Public files by other authors, from the folder that $GLOW_CORPUS names.
+// Public files by other authors, from the folders that $GLOW_CORPUS and $GLOW_EVERYDAY name.
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -10,14 +10,20 @@
 namespace test {
 namespace {
 
-class Corpus : public Cli {
+class PublicFiles : public Cli {
  protected:
-  void SetUp() override {
+  /// Makes `link` lead to the folder that `variable` names, or skips the test.
+  void set_up(const char* variable, const char* link) {
     Cli::SetUp();
-    const char* folder = std::getenv("GLOW_CORPUS");
-    if (!folder || !*folder) GTEST_SKIP() << "GLOW_CORPUS is not set";
-    std::filesystem::create_directory_symlink(folder, "c");
+    const char* folder = std::getenv(variable);
+    if (!folder || !*folder) GTEST_SKIP() << variable << " is not set";
+    std::filesystem::create_directory_symlink(folder, link);
   }
+};
+
+class Corpus : public PublicFiles {
+ protected:
+  void SetUp() override { set_up("GLOW_CORPUS", "c"); }
 };
 
 TEST_F(Corpus, EveryFileIsProcessedOrRefusedAndAnotherReaderOpensTheResult) {
@@ -136,15 +142,10 @@ TEST_F(Corpus, PngAndJpeg) {
   EXPECT_LT(glow(tron + " --mask-range 0.502,1").sum(), glow(tron).sum());
 }
 
-/// Sprites, photographs and animations, from the folder that $GLOW_EVERYDAY names.
-class Everyday : public Cli {
+/// Sprites, photographs and animations.
+class Everyday : public PublicFiles {
  protected:
-  void SetUp() override {
-    Cli::SetUp();
-    const char* folder = std::getenv("GLOW_EVERYDAY");
-    if (!folder || !*folder) GTEST_SKIP() << "GLOW_EVERYDAY is not set";
-    std::filesystem::create_directory_symlink(folder, "e");
-  }
+  void SetUp() override { set_up("GLOW_EVERYDAY", "e"); }
 };
 
 TEST_F(Everyday, SpritesStayTransparent) {

@@ -78,11 +78,11 @@ TEST_F(Alpha, ALittleGlowChangesARandomPictureOnlyALittle) {
 
 TEST_F(Alpha, AHiddenPictureGetsANote) {
   const Image picture = noise(32, 32, "R,G,B,A");
-  save("b.png",
-       picture.mapped([&](int x, int y, int c) { return c < 3   ? picture.at(x, y, c)
-                                                        : x < 4 ? 1
-                                                                : 0; })
-           .as("uint8"));
+  save("b.png", picture
+                    .mapped([&](int x, int y, int c) {
+                      return c < 3 ? picture.at(x, y, c) : static_cast<double>(x < 4);
+                    })
+                    .as("uint8"));
   EXPECT_TRUE(holds(glowtool("b.png -o o.png").err, "--glow-in-alpha"));
   save("b.png", sprite(1));
   EXPECT_FALSE(holds(glowtool("b.png -o o.png").err, "--glow-in-alpha"));
@@ -91,7 +91,8 @@ TEST_F(Alpha, AHiddenPictureGetsANote) {
 TEST_F(Alpha, APremultipliedOneIsAGlowMapTransparencyOrData) {
   const auto render = [](double colour_where_clear, double alpha) {
     return Image(32, 32, "R,G,B,A", [=](int x, int, int c) {
-      return x < 8 ? std::array{3.0, 3.0, 3.0, alpha}.at(c) : c < 3 ? colour_where_clear : 0;
+      if (c == 3) return x < 8 ? alpha : 0;
+      return x < 8 ? 3 : colour_where_clear;
     });
   };
   save("map.exr", render(0.2, 1));

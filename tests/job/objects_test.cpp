@@ -208,7 +208,7 @@ TEST_F(Objects, AThousandTermsTakeLittleMemory) {
   const auto name_at = [](int x, int y) { return std::to_string(y / 9 * 25 + x / 26); };
   save("many.exr",
        Image(640, 360, "R,G,B,Crypto00.r,Crypto00.g,Crypto00.b,Crypto00.a", [&](int x, int y, int c) {
-         return c == 3 ? id_of(name_at(x, y)) : c < 5 ? 1 : 0;
+         return c == 3 ? id_of(name_at(x, y)) : static_cast<double>(c < 5);
        }).with("cryptomatte/1a2b3c4/name", "Crypto"));
   std::string look;
   for (int i = 0; i < 1000; ++i) look += fmt::format("[[crypto]]\nname = '{0}'\nthreshold = 0.{0:04}\n", i);

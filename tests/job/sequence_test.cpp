@@ -138,7 +138,7 @@ TEST_F(Sequences, TwoThousandFramesUnderTightLimits) {
 
 TEST_F(Sequences, ABatchGoesOnPastFailuresAndLinesMayBuildOnEachOther) {
   write_text("list",
-             "\xef\xbb\xbf# a comment\r\nin/b.1001.exr -o \"out/a b.exr\" --tint #ff8000 # "
+             "\xef\xbb\xbf# a comment\rin/b.1001.exr -o \"out/a b.exr\" --tint #ff8000 # "
              "why\r\n\r\n--bogus\r\n'open\r\nout/a\\ b.exr -o 'out/$(c).exr'");
   const Result result = shell("glowtool batch -q list");
   EXPECT_EQ(result.status, 1);

@@ -17,9 +17,9 @@ constexpr uint16_t orientation = 274;
 constexpr uint16_t x_resolution = 282;
 constexpr uint16_t y_resolution = 283;
 constexpr uint16_t resolution_unit = 296;
-constexpr uint16_t exif_directory = 0x8769;
+constexpr uint16_t details = 0x8769;
 constexpr uint16_t colour_space = 0xa001;
-constexpr uint16_t interop_directory = 0xa005;
+constexpr uint16_t interop = 0xa005;
 constexpr uint16_t interop_index = 1;
 constexpr uint16_t images = 0xb002;
 constexpr auto texts = std::to_array<std::pair<uint16_t, const char*>>({{269, "Title"},
@@ -122,7 +122,7 @@ void read_dpi(const Directories& exif, Metadata& metadata) {
 }
 
 void relabel(Directories& exif, const ColourSpace& space) {
-  const size_t details = exif.follow(exif.first(), tags::exif_directory);
+  const size_t details = exif.follow(exif.first(), tags::details);
   const size_t code = exif.find(details, tags::colour_space);
   const bool is_srgb = alike(space, srgb_space());
   if (is_srgb || exif.number(code, 2) == srgb_code)
@@ -152,11 +152,11 @@ void read_exif(std::string_view bytes, Part& part) {
   }
   read_dpi(exif, metadata);
 
-  const size_t details = exif.follow(exif.first(), tags::exif_directory);
+  const size_t details = exif.follow(exif.first(), tags::details);
   const uint32_t code = exif.number(exif.find(details, tags::colour_space), 2);
   if (!part.colour_space_assumed || !part.colour_space.profile.empty()) return;
-  const bool is_adobe = code == uncalibrated_code && exif.text(exif.follow(details, tags::interop_directory),
-                                                               tags::interop_index) == "R03";
+  const bool is_adobe = code == uncalibrated_code &&
+                        exif.text(exif.follow(details, tags::interop), tags::interop_index) == "R03";
   if (is_adobe) part.colour_space = adobe_rgb();
   part.colour_space_assumed = !is_adobe && code != srgb_code;
 }

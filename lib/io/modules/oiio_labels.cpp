@@ -72,7 +72,7 @@ void copy_attributes(const OIIO::ImageSpec& from, OIIO::ImageSpec& to) {
 }
 
 std::optional<ColourSpace> gamma_space(double gamma) {
-  if (!(gamma >= 0.1 && gamma <= 10)) return std::nullopt;
+  if (std::isnan(gamma) || gamma < 0.1 || gamma > 10) return std::nullopt;
   return ColourSpace{gamma_curve(std::round(gamma * 1e4) / 1e4), rec709_primaries};
 }
 
