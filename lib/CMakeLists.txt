@@ -28,25 +28,26 @@ target_include_directories(glow_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
 
 glow_layer(
   io cryptomatte.cpp deflate_stream.cpp file_guard.cpp files.cpp format.cpp frames.cpp interleaved.cpp layers.cpp module.cpp
-  output_file.cpp reader.cpp row_reader.cpp strided.cpp upright.cpp writer.cpp
+  labels/exif.cpp output_file.cpp reader.cpp row_reader.cpp strided.cpp upright.cpp writer.cpp
   exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
-  jpeg/jpeg_reader.cpp jpeg/jpeg_writer.cpp jpeg/markers.cpp
-  labels/exif.cpp labels/icc.cpp labels/to_rgb.cpp
-  png/chunks.cpp png/inflater.cpp png/png_reader.cpp png/png_writer.cpp png/rows.cpp
   USES image
-  LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared PkgConfig::zlib_ng PNG::PNG JPEG::JPEG
-        PkgConfig::lcms nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_source_files_properties(io/exr/deflate.cpp io/exr/predicted.cpp io/interleaved.cpp io/png/png_writer.cpp io/png/rows.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)
 
+add_library(glow_icc STATIC io/labels/icc.cpp io/labels/to_rgb.cpp)
+target_link_libraries(glow_icc PUBLIC glow_io PRIVATE PkgConfig::lcms)
+add_library(glow_png_jpeg MODULE io/modules/png_jpeg.cpp io/jpeg/jpeg_reader.cpp io/jpeg/jpeg_writer.cpp io/jpeg/markers.cpp
+            io/png/chunks.cpp io/png/inflater.cpp io/png/png_reader.cpp io/png/png_writer.cpp io/png/rows.cpp)
+target_link_libraries(glow_png_jpeg PRIVATE glow_icc PkgConfig::isal PkgConfig::zlib_ng PNG::PNG JPEG::JPEG)
 add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp io/modules/oiio_flip.cpp
             io/modules/oiio_labels.cpp io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
-target_link_libraries(glow_formats PRIVATE glow_io OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO TIFF::TIFF)
+target_link_libraries(glow_formats PRIVATE glow_icc OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO TIFF::TIFF)
 add_library(glow_webp MODULE io/modules/webp.cpp)
-target_link_libraries(glow_webp PRIVATE glow_io PkgConfig::webp)
+target_link_libraries(glow_webp PRIVATE glow_icc PkgConfig::webp)
 add_library(glow_luminance_chroma MODULE io/modules/luminance_chroma.cpp)
 target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
-add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma glow_webp)
+add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma glow_png_jpeg glow_webp)
 configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf COPYONLY)
 
 glow_layer(

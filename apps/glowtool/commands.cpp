@@ -22,6 +22,11 @@ constexpr auto commands = std::to_array<Command>({{"batch", batch_command},
                                                   {"info", info_command},
                                                   {"looks", looks_command}});
 
+Command command_for(const Words& words) {
+  const auto* named = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
+  return named != commands.end() ? *named : Command{"", glow_command};
+}
+
 }  // namespace
 
 Workshop& Context::use_threads(int threads) {
@@ -31,13 +36,13 @@ Workshop& Context::use_threads(int threads) {
   return *workshop;
 }
 
+int failure_status(const Words& words) { return command_for(words).failure_status; }
+
 int dispatch(const Words& words, Context& context) {
-  const auto* named = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);
-  const bool is_named = named != commands.end();
-  const Command command = is_named ? *named : Command{"", glow_command};
+  const Command command = command_for(words);
   try {
     if (const char* config = std::getenv("OCIO"); config && *config) context.guard.will_read(config);
-    return command.run({words.begin() + (is_named ? 1 : 0), words.end()}, context);
+    return command.run({words.begin() + (command.name.empty() ? 0 : 1), words.end()}, context);
   } catch (const std::exception& error) {
     context.console.error(describe(error));
     context.reports.write_failure(describe(error));

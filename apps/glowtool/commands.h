@@ -37,5 +37,7 @@ int looks_command(const Words& words, Context& context);
 
 /// Runs the command that `words` name, and reports any error.
 int dispatch(const Words& words, Context& context);
+/// The status with which that command says that it could not do its job.
+int failure_status(const Words& words);
 
 }  // namespace glow::app

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <new>
 #include <thread>
 #include <vector>
 
@@ -48,22 +49,36 @@ void remove_unfinished_files_on_signals() {
   }).detach();
 }
 
-/// OpenImageIO's codecs print their own version of an error that we report. Our messages do not use this
-/// stream.
-void silence_libraries() {
+/// A library can run out of memory where it cannot throw, such as while it loads.
+void end_cleanly_on_uncaught_errors(int failure_status) {
   static std::FILE* const real = stderr;
+  static const int status = failure_status;
   static const std::terminate_handler explain = std::set_terminate([] {
     stderr = real;
     glow::abandon_output_files();
+    try {
+      if (const auto error = std::current_exception()) std::rethrow_exception(error);
+    } catch (const std::bad_alloc&) {
+      std::fputs("glowtool: error: out of memory\n", stderr);
+      std::_Exit(status);
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "glowtool: error: %s\n", error.what());
+      std::_Exit(status);
+    }
     explain();
   });
-  stderr = fopencookie(nullptr, "w", {});
 }
+
+/// OpenImageIO's codecs print their own version of an error that we report. Our messages do not use this
+/// stream.
+void silence_libraries() { stderr = fopencookie(nullptr, "w", {}); }
 
 }  // namespace
 
 int main(int count, char** arguments) {
   occupy_standard_streams();
+  const glow::app::Words words(arguments + 1, arguments + count);
+  end_cleanly_on_uncaught_errors(glow::app::failure_status(words));
   remove_unfinished_files_on_signals();
   silence_libraries();
   glow::keep_freed_memory();
@@ -77,7 +92,7 @@ int main(int count, char** arguments) {
     setenv("OCL_ICD_VENDORS", drivers, 0);
 
   glow::app::Context context;
-  const int status = glow::app::dispatch({arguments + 1, arguments + count}, context);
+  const int status = glow::app::dispatch(words, context);
 #ifndef __SANITIZE_ADDRESS__
   // Everything is written and flushed. Taking a hundred libraries or a GPU down in order would only take
   // time.

@@ -66,8 +66,8 @@ uint64_t machine_memory() {
 }
 
 /// `ulimit -v` and `ulimit -d` also count libraries and threads' stacks, which can be most of what they
-/// allow.
-uint64_t room_in_process() {
+/// allow. Only the first counts `code` that is yet to be loaded.
+uint64_t room_in_process(uint64_t code = 0) {
   uint64_t room = RLIM_INFINITY;
   for (const auto& [resource, column] : {std::pair{RLIMIT_AS, 0U}, {RLIMIT_DATA, 5U}}) {
     const uint64_t limit = limit_on(resource);
@@ -75,7 +75,8 @@ uint64_t room_in_process() {
     const std::vector<double> pages = read_numbers({"/proc/self/statm"});
     const auto used =
         static_cast<uint64_t>(column < pages.size() ? pages[column] : 0) * sysconf(_SC_PAGESIZE);
-    room = std::min(room, limit - std::min(limit, used - std::min(used, mallinfo2().fordblks)));
+    const uint64_t taken = used - std::min(used, mallinfo2().fordblks) + (resource == RLIMIT_AS ? code : 0);
+    room = std::min(room, limit - std::min(limit, taken));
   }
   return room;
 }
@@ -127,6 +128,12 @@ void require_memory(std::string_view file, uint64_t bytes) {
   throw Error(Error::Kind::memory,
               fmt::format("{}: needs about {} MB of memory, and the limit here leaves {} MB", file,
                           bytes >> 20, ledger().limit >> 20));
+}
+
+void require_room_to_load(std::string_view library, uint64_t code, uint64_t data) {
+  if (room_in_process(code) < data)
+    throw Error(Error::Kind::memory,
+                fmt::format("the limit on memory here leaves too little to load {}", library));
 }
 
 MemoryClaim::MemoryClaim(std::string_view file, uint64_t bytes) : bytes_(bytes) {

@@ -38,4 +38,7 @@ void keep_freed_memory();
 /// Holds a little back until an allocation fails, so that the failure can still be reported.
 void reserve_memory_for_errors();
 
+/// Throws where `ulimit` leaves no room for a library that would crash for want of it as it starts.
+void require_room_to_load(std::string_view library, uint64_t code, uint64_t data);
+
 }  // namespace glow

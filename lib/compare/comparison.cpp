@@ -172,7 +172,7 @@ class Comparer {
     // Before the claim, so that the memory that it takes is known.
     const FormatsModule& module = formats_module();
     const Part& golden = golden_.reader->parts()[match.golden];
-    constexpr uint64_t flip_bytes_a_pixel = 200;
+    constexpr uint64_t flip_bytes_a_pixel = 240;
     const MemoryClaim claim(golden_.reader->path(), flip_bytes_a_pixel * match.window.area());
     const FlipError error = module.flip(seen(golden_, match.golden, match.golden_channels),
                                         seen(actual_, match.actual, match.actual_channels),

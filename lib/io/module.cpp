@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "base/error.h"
+#include "base/machine.h"
 
 namespace glow {
 namespace {
@@ -18,13 +19,22 @@ Interface& load(const char* file) {
 
 }  // namespace
 
+const CodecModule& png_jpeg_module() {
+  static const auto& module = load<const CodecModule>("libglow_png_jpeg.so");
+  return module;
+}
+
 const CodecModule& webp_module() {
   static const auto& module = load<const CodecModule>("libglow_webp.so");
   return module;
 }
 
 const FormatsModule& formats_module() {
-  static const auto& module = load<const FormatsModule>("libglow_formats.so");
+  static const auto& module = []() -> const FormatsModule& {
+    // As measured for conda-forge's build, with a margin.
+    require_room_to_load("OpenImageIO", 210 << 20, 64 << 20);
+    return load<const FormatsModule>("libglow_formats.so");
+  }();
   return module;
 }
 

@@ -8,7 +8,8 @@
 #include "io/reader.h"
 #include "io/writer.h"
 
-// Libraries that take longer to load than a frame takes to glow are behind modules, loaded on first use.
+// Libraries that an EXR job does not need are behind modules, loaded on first use, so that it does not wait
+// for them.
 namespace glow {
 
 /// Gives new float planes. May be called from many threads.
@@ -28,6 +29,7 @@ class CodecModule {
   virtual std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const = 0;
 };
 
+const CodecModule& png_jpeg_module();
 const CodecModule& webp_module();
 
 /// OpenImageIO and OpenColorIO.

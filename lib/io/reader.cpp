@@ -3,10 +3,8 @@
 #include "base/error.h"
 #include "io/exr/exr_reader.h"
 #include "io/files.h"
-#include "io/jpeg/jpeg_reader.h"
-#include "io/labels/to_rgb.h"
 #include "io/module.h"
-#include "io/png/png_reader.h"
+#include "io/png/chunks.h"
 
 namespace glow {
 
@@ -14,10 +12,10 @@ std::shared_ptr<const Reader> open_image(const std::string& path, const ReadOpti
   const std::string start = read_start(path, 12);
   if (start.empty()) fail("{}: the file is empty", path);
   if (start.starts_with("\x76\x2f\x31\x01")) return std::make_shared<ExrReader>(path);
-  if (start.starts_with(png::signature)) return as_rgb(std::make_shared<PngReader>(path));
-  if (start.starts_with("\xff\xd8\xff")) return as_rgb(std::make_shared<JpegReader>(path));
+  if (start.starts_with(png::signature) || start.starts_with("\xff\xd8\xff"))
+    return png_jpeg_module().open(path, options);
   const bool is_webp = start.starts_with("RIFF") && start.ends_with("WEBP");
-  return as_rgb((is_webp ? webp_module() : formats_module()).open(path, options));
+  return (is_webp ? webp_module() : formats_module()).open(path, options);
 }
 
 }  // namespace glow

@@ -203,6 +203,7 @@ TEST_F(Formats, OnlyTheRarerFormatsLoadOpenImageIo) {
   for (const std::string job :
        {"b.exr -o o.exr -o o.png -o o.jpg -o o.webp", "o.png o.jpg -o p.png", "diff o.webp o.webp"})
     EXPECT_FALSE(holds(shell("LD_DEBUG=files glowtool " + job).err, "libOpenImageIO")) << job;
+  EXPECT_FALSE(holds(shell("LD_DEBUG=files glowtool b.exr -o o.exr").err, "libpng"));
   EXPECT_TRUE(holds(shell("LD_DEBUG=files glowtool b.exr -o o.tif").err, "libOpenImageIO"));
 }
 

@@ -104,7 +104,7 @@ TEST_F(MemoryLimits, AnyLimitGivesAResultOrARefusal) {
   glowtool("hd.exr -o b.exr --strength 1");
   for (const std::string command :
        {"a.png -o o.webp", "a.png -o o.jpg", "a.exr -o o.tif", "diff a.exr b.exr --flip 0.5"}) {
-    for (const int megabytes : {60, 120, 250, 350, 500, 900}) {
+    for (const int megabytes : {60, 120, 250, 265, 280, 350, 500, 900}) {
       const Result result = shell(fmt::format("ulimit -v {} -t 30; glowtool {}", megabytes << 10, command));
       EXPECT_TRUE(result.status == 0 ||
                   (result.status <= 2 && (holds(result.err, "memory") || holds(result.err, "cannot load"))))

@@ -1,3 +1,4 @@
+#include "io/labels/to_rgb.h"
 #include "io/modules/ocio.h"
 #include "io/modules/oiio.h"
 
@@ -7,7 +8,7 @@ namespace {
 class Formats final : public FormatsModule {
  public:
   std::shared_ptr<const Reader> open(const std::string& path, const ReadOptions& options) const override {
-    return std::make_shared<oiio::ImageReader>(path, options);
+    return as_rgb(std::make_shared<oiio::ImageReader>(path, options));
   }
   std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const override {
     return oiio::create_writer(request, file);

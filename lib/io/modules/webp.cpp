@@ -13,6 +13,7 @@
 #include "io/labels/exif.h"
 #include "io/labels/icc.h"
 #include "io/labels/stamp.h"
+#include "io/labels/to_rgb.h"
 #include "io/module.h"
 #include "io/row_reader.h"
 
@@ -173,7 +174,7 @@ class WebpWriter final : public Writer {
 class Webp final : public CodecModule {
  public:
   std::shared_ptr<const Reader> open(const std::string& path, const ReadOptions& /*options*/) const override {
-    return std::make_shared<WebpReader>(path);
+    return as_rgb(std::make_shared<WebpReader>(path));
   }
   std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const override {
     return std::make_unique<WebpWriter>(request, file);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <new>
 
 #include "base/bytes.h"
@@ -34,31 +33,50 @@ template <Filter filter>
   return std::min(from_left, from_above) <= from_corner ? side : corner;
 }
 
-/// Gives the sum of the residues' sizes.
+/// A row, the one above it, and the bytes from one pixel to the next.
+struct Rows {
+  const uint8_t* row;
+  const uint8_t* above;
+  size_t size;
+  size_t step;
+};
+
+/// The sum of the residues' sizes, over a quarter of a long row.
 template <Filter filter>
-[[gnu::always_inline]] inline int subtract(const uint8_t* __restrict row, const uint8_t* __restrict above,
-                                           size_t size, size_t step, uint8_t* __restrict residues) {
-  for (size_t i = 0; i < step; ++i) residues[i] = row[i] - predicted<filter>(0, above[i], 0);
-  for (size_t i = step; i < size; ++i)
-    residues[i] = row[i] - predicted<filter>(row[i - step], above[i], above[i - step]);
+[[gnu::always_inline]] inline int cost_of(const Rows& rows) {
+  const auto [row, above, size, step] = rows;
+  constexpr size_t run = 256;
   int cost = 0;
-  for (size_t i = 0; i < size; ++i) cost += std::abs((residues[i] ^ 128) - 128);
+  for (size_t start = step; start < size; start += size > 16 * run ? 4 * run : run) {
+    for (size_t i = start; i < std::min(start + run, size); ++i) {
+      const uint8_t residue = row[i] - predicted<filter>(row[i - step], above[i], above[i - step]);
+      cost += std::abs((residue ^ 128) - 128);
+    }
+  }
   return cost;
 }
 
-/// By whichever filter leaves least, as libpng chooses. `above` is null for a band's first row. `trials` has
-/// room for a row by each filter.
-GLOW_VECTORISED void filter_row(const uint8_t* row, const uint8_t* above, size_t size, size_t step,
-                                uint8_t* trials, uint8_t* filtered) {
-  std::array costs{subtract<none>(row, row, size, step, trials),
-                   subtract<sub>(row, row, size, step, trials + size), INT32_MAX, INT32_MAX, INT32_MAX};
-  if (above) {
-    costs[up] = subtract<up>(row, above, size, step, trials + up * size);
-    costs[average] = subtract<average>(row, above, size, step, trials + average * size);
-    costs[paeth] = subtract<paeth>(row, above, size, step, trials + paeth * size);
+template <Filter filter>
+[[gnu::always_inline]] inline void subtract(const Rows& rows, uint8_t* __restrict residues) {
+  const auto [row, above, size, step] = rows;
+  for (size_t i = 0; i < step; ++i) residues[i] = row[i] - predicted<filter>(0, above[i], 0);
+  for (size_t i = step; i < size; ++i)
+    residues[i] = row[i] - predicted<filter>(row[i - step], above[i], above[i - step]);
+}
+
+/// By whichever filter leaves least, as libpng chooses. A band's first row is given as above itself.
+GLOW_VECTORISED void filter_row(const Rows& rows, uint8_t* filtered) {
+  const std::array costs{cost_of<none>(rows), cost_of<sub>(rows), cost_of<up>(rows), cost_of<average>(rows),
+                         cost_of<paeth>(rows)};
+  const auto choices = std::span(costs).first(rows.above == rows.row ? size_t{up} : costs.size());
+  filtered[0] = std::ranges::min_element(choices) - choices.begin();
+  switch (filtered[0]) {
+    case none: return subtract<none>(rows, filtered + 1);
+    case sub: return subtract<sub>(rows, filtered + 1);
+    case up: return subtract<up>(rows, filtered + 1);
+    case average: return subtract<average>(rows, filtered + 1);
+    default: return subtract<paeth>(rows, filtered + 1);
   }
-  filtered[0] = std::ranges::min_element(costs) - costs.begin();
-  std::memcpy(filtered + 1, trials + filtered[0] * size, size);
 }
 
 using Effort = DeflateStream::Effort;
@@ -117,11 +135,11 @@ PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, bool is_
   const size_t size = rows.row_bytes();
   const Range down = rows.box().y;
   const size_t total = (size + 1) * down.size();
-  const auto memory = allocate(total + 5 * size);
+  const auto memory = allocate(total);
   const std::span filtered(reinterpret_cast<uint8_t*>(memory.get()), total);
   for (int y = down.begin; y < down.end; ++y) {
-    filter_row(rows.row(y), y > down.begin ? rows.row(y - 1) : nullptr, size, rows.pixel_bytes(),
-               filtered.data() + total, &filtered[(size + 1) * (y - down.begin)]);
+    filter_row({rows.row(y), rows.row(std::max(y - 1, down.begin)), size, rows.pixel_bytes()},
+               &filtered[(size + 1) * (y - down.begin)]);
   }
   return {level ? by_zlib(filtered, *level) : by_what_suits(filtered, size + 1, is_small),
           zng_adler32_z(1, filtered.data(), total), total};
