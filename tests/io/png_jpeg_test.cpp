@@ -95,7 +95,15 @@ TEST_F(Png, DamagedOrMissingRowsAreAnError) {
 TEST_F(Png, IsNotMuchLargerThanLibpngsDefault) {
   glowtool("$DATA/beauty.exr $DATA/mask.exr -o denoised.png");
   glowtool("$DATA/shot.exr -o noisy.png");
-  for (const std::string name : {"denoised.png", "noisy.png"}) {
+  const Image cell = noise(64, 64, "R,G,B,A");
+  save("sheet.exr",
+       Image(320, 64, "R,G,B,A", [&](int x, int y, int c) { return cell.at(x % 64, y, c); }).as("half"));
+  glowtool("sheet.exr --full-frame --strength 0 -o sheet.png");
+  Image corner = noise(64, 64, "R,G,B", 1, 4).as("half");
+  corner.display = {0, 0, 1600, 900};
+  save("empty.exr", corner);
+  glowtool("empty.exr -o empty.png");
+  for (const std::string name : {"denoised.png", "noisy.png", "sheet.png", "empty.png"}) {
     // These are libpng's own defaults: any of the five filters, and zlib's strategy for them.
     save("theirs.png", load(name).with("png:filter", std::vector{248.F}).with("compression", "filtered"));
     EXPECT_LE(

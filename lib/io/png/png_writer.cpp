@@ -110,8 +110,7 @@ class PngWriter final : public Writer {
       for (uint16_t& code : std::span(reinterpret_cast<uint16_t*>(rows.data()), rows.bytes() / 2))
         code = std::rotl(code, 8);
     }
-    constexpr size_t small_picture = 1 << 20;
-    png::PackedRows packed = png::pack_rows(rows, level_, row_bytes_ * rows_.size() <= small_picture);
+    png::PackedRows packed = png::pack_rows(rows, level_, row_bytes_ * rows_.size());
     if (rows.box().y.begin == rows_.begin) packed.blocks.insert(0, "\x78\x01");
     return [this, chunk = png::framed("IDAT", packed.blocks), adler = packed.adler, size = packed.size] {
       adler_ = zng_adler32_combine(adler_, adler, static_cast<z_off64_t>(size));

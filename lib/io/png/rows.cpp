@@ -114,24 +114,32 @@ std::string by_zlib(std::span<const uint8_t> bytes, int level) {
 
 /// ISA-L is many times as quick as zlib, and as small on photographs and noisy renders, which hold few
 /// repeats. Flat and smooth pictures hold many. A sample shows which this is.
-std::string by_what_suits(std::span<uint8_t> bytes, size_t row_bytes, bool is_small) {
-  const int usual_level = is_small ? 5 : 4;
-  // Below this the time does not show, and the table of codes in a sample would mislead.
-  constexpr size_t smallest_to_sample = 32 << 10;
-  if (bytes.size() < smallest_to_sample) return by_zlib(bytes, 6);
+std::string by_what_suits(std::span<uint8_t> bytes, size_t row_bytes, size_t picture_bytes) {
+  constexpr int thorough = 6;
+  // Below these the time does not show, and the table of codes in a sample would mislead.
+  if (bytes.size() < 32 << 10 || picture_bytes <= 128 << 10) return by_zlib(bytes, thorough);
+  const bool is_large = picture_bytes > 2'500'000;
   const auto sample =
       bytes.subspan(bytes.size() / 2)
           .first(std::min(std::max<size_t>(row_bytes + row_bytes / 4, 8 << 10), bytes.size() / 2));
-  const size_t quick = by_isal(sample, Effort::runs).size();
+  const auto share = [&](const std::string& packed) {
+    return static_cast<double>(packed.size()) / static_cast<double>(sample.size());
+  };
+
+  const double quick = share(by_isal(sample, Effort::runs));
   const bool is_noise =
-      3 * quick > sample.size() && quick - quick / 32 <= by_isal(sample, Effort::repeats).size();
-  return is_noise || quick <= by_zlib(sample, usual_level).size() ? by_isal(bytes, Effort::runs)
-                                                                  : by_zlib(bytes, usual_level);
+      quick > (is_large ? 0.4 : 0.48) && quick < 1.03 * share(by_isal(sample, Effort::repeats));
+  const double searched = is_noise ? quick : share(by_zlib(sample, 4));
+  // Long repeats cost little to find, and are most of what a nearly flat band can gain.
+  if (searched < 0.08) return by_zlib(bytes, thorough);
+  if (quick <= searched) return by_isal(bytes, Effort::runs);
+  if (!is_large) return by_zlib(bytes, 5);
+  return by_zlib(bytes, quick < 1.06 * searched ? 3 : 4);
 }
 
 }  // namespace
 
-PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, bool is_small) {
+PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, size_t picture_bytes) {
   const size_t size = rows.row_bytes();
   const Range down = rows.box().y;
   const size_t total = (size + 1) * down.size();
@@ -141,7 +149,7 @@ PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, bool is_
     filter_row({rows.row(y), rows.row(std::max(y - 1, down.begin)), size, rows.pixel_bytes()},
                &filtered[(size + 1) * (y - down.begin)]);
   }
-  return {level ? by_zlib(filtered, *level) : by_what_suits(filtered, size + 1, is_small),
+  return {level ? by_zlib(filtered, *level) : by_what_suits(filtered, size + 1, picture_bytes),
           zng_adler32_z(1, filtered.data(), total), total};
 }
 

@@ -19,7 +19,7 @@ struct PackedRows {
 };
 
 /// `level` is zlib's. Without one, this takes the quickest way that is nearly as small as zlib's default,
-/// and tries harder if the whole picture `is_small`.
-PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, bool is_small);
+/// and tries harder the smaller the whole picture is.
+PackedRows pack_rows(const Interleaved& rows, std::optional<int> level, size_t picture_bytes);
 
 }  // namespace glow::png
