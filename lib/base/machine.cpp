@@ -31,7 +31,7 @@ std::vector<fs::path> control_groups(std::string_view controller) {
   for (std::string line; std::getline(memberships, line);) {
     const auto fields = split(line, ':');
     if (fields.size() != 3) continue;
-    if (!fields[1].empty() && std::ranges::count(split(fields[1], ','), controller) == 0) continue;
+    if (!fields[1].empty() && !is_listed(fields[1], controller)) continue;
     folders.push_back(fs::path("/sys/fs/cgroup") / fields[1]);
     for (const fs::path& name : fs::path(fields[2]).relative_path()) folders.push_back(folders.back() / name);
   }

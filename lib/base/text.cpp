@@ -85,6 +85,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+bool is_listed(std::string_view list, std::string_view word) {
+  return std::ranges::count(split(list, ','), word) > 0;
+}
+
 std::optional<double> to_number(std::string_view text) { return parse<double>(text); }
 std::optional<int> to_integer(std::string_view text) { return parse<int>(text); }
 

@@ -13,6 +13,8 @@ std::string lower(std::string_view text);
 std::string_view trim(std::string_view text);
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Whether `word` is one of those in `list`, which has commas between them.
+bool is_listed(std::string_view list, std::string_view word);
 
 /// The whole of `text` as a finite number, with a decimal point in any locale.
 std::optional<double> to_number(std::string_view text);

@@ -1,6 +1,7 @@
 #include "base/thread_pool.h"
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <map>
 
@@ -116,6 +117,18 @@ void ThreadPool::for_each(size_t count, const std::function<void(size_t)>& task)
   const std::exception_ptr error = loop->error;
   loops_.erase(loop);
   if (error) std::rethrow_exception(error);
+}
+
+void ThreadPool::few_at_once(size_t count, size_t most, const std::function<void(size_t)>& task) {
+  std::atomic<size_t> next = 0;
+  for_each(most, [&](size_t) {
+    try {
+      for (size_t index = next++; index < count; index = next++) task(index);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
 }
 
 void ThreadPool::in_order(size_t count, const std::function<Commit(size_t)>& task) {

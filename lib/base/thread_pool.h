@@ -28,6 +28,9 @@ class ThreadPool {
   /// is the one that may take a lock which another thread holds across a loop of its own.
   void for_each(size_t count, const std::function<void(size_t)>& task);
 
+  /// As for_each, with no more than `most` tasks running at once.
+  void few_at_once(size_t count, size_t most, const std::function<void(size_t)>& task);
+
   /// As for_each, and runs what the tasks return one at a time, in index order. Tasks do not run far
   /// ahead of the commits, which bounds the memory that those hold.
   void in_order(size_t count, const std::function<Commit(size_t)>& task);

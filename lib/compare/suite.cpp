@@ -1,6 +1,5 @@
 #include "compare/suite.h"
 
-#include <atomic>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -107,10 +106,7 @@ std::vector<Pair> find_pairs(const std::string& golden, const std::string& actua
 
 void for_each_pair(size_t count, ThreadPool& pool, const std::function<void(size_t)>& task) {
   constexpr size_t files_a_pair = 4;
-  std::atomic<size_t> next = 0;
-  pool.for_each(affordable_tasks(std::min<size_t>(count, pool.size()), files_a_pair), [&](size_t) {
-    for (size_t index = next++; index < count; index = next++) task(index);
-  });
+  pool.few_at_once(count, affordable_tasks(std::min<size_t>(count, pool.size()), files_a_pair), task);
 }
 
 void judge(Pair& pair, const CompareOptions& options, ThreadPool& pool) {

@@ -118,16 +118,13 @@ std::optional<ColourSpace> known_colour_space(std::string_view name) {
        {"lin_ap1", "acescg"},
        {"lin_ap0", "aces2065-1"}});
   const std::string wanted = lower(name);
-  const auto is_one_of = [&](std::string_view names) {
-    return std::ranges::count(split(names, ','), wanted) > 0;
-  };
   for (const auto& [id, names] : aliases) {
-    if (is_one_of(names)) return space_with_id(id);
+    if (is_listed(names, wanted)) return space_with_id(id);
   }
   // These name a curve alone, and leave the primaries to the file.
-  if (is_one_of("linear,raw")) return ColourSpace{};
-  if (is_one_of("rec709")) return ColourSpace{rec709_curve()};
-  if (is_one_of("cineon,kodaklog,log")) return ColourSpace{{Curve::Kind::cineon}};
+  if (is_listed("linear,raw", wanted)) return ColourSpace{};
+  if (is_listed("rec709", wanted)) return ColourSpace{rec709_curve()};
+  if (is_listed("cineon,kodaklog,log", wanted)) return ColourSpace{{Curve::Kind::cineon}};
   const double gamma = wanted.starts_with("gamma") ? to_number(wanted.substr(5)).value_or(0) : 0;
   if (gamma >= 0.1 && gamma <= 10) return ColourSpace{gamma_curve(gamma)};
   return space_with_id(wanted);

@@ -66,7 +66,7 @@ const Format& format_named(std::string_view plugin) {
 const Format* format_for(std::string_view path) {
   const std::string extension = lower(std::filesystem::path(path).extension().string());
   for (const Format& format : formats()) {
-    if (std::ranges::count(split(format.extensions, ','), extension) > 0) return &format;
+    if (is_listed(format.extensions, extension)) return &format;
   }
   return nullptr;
 }

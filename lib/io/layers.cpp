@@ -78,10 +78,6 @@ std::vector<Layer> layers_of(const Part& part, size_t index) {
   return layers;
 }
 
-bool has_role(std::string_view roles, std::string_view role) {
-  return std::ranges::count(split(roles, ','), role) > 0;
-}
-
 /// A name that a file holds in Latin-1 is typed in UTF-8, and in any case.
 std::string folded(std::string_view name) { return lower(to_utf8(name)); }
 
@@ -157,7 +153,7 @@ const Layer* Layers::named(std::string_view name) const {
         where(
             [&](const Layer& layer) { return ("." + folded(meaning(layer).stem)).ends_with("." + wanted); }),
         where([&](const Layer& layer) {
-          return layer.is_bare && has_role("rgba,rgb", wanted) && !layer.is_grey();
+          return layer.is_bare && is_listed("rgba,rgb", wanted) && !layer.is_grey();
         })}) {
     if (!found.empty()) return only(found, fmt::format("'{}'", name), "its whole name");
   }
@@ -171,9 +167,9 @@ const Layer* Layers::main(std::string_view option) const {
     return layer.colour && lower(layer.name).find("crypto") == std::string::npos;
   };
   const auto is_rgb = [&](const Layer& layer) { return is_picture(layer) && !layer.is_grey(); };
-  const auto is_pass = [&](const Layer& layer) { return has_role(emission_roles, meaning(layer).role); };
+  const auto is_pass = [&](const Layer& layer) { return is_listed(emission_roles, meaning(layer).role); };
   const auto is_beauty = [&](const Layer& layer) {
-    return is_rgb(layer) && has_role(beauty_roles, meaning(layer).role);
+    return is_rgb(layer) && is_listed(beauty_roles, meaning(layer).role);
   };
   for (Candidates found :
        {where([&](const Layer& layer) {

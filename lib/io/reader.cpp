@@ -1,5 +1,7 @@
 #include "io/reader.h"
 
+#include <numeric>
+
 #include "base/error.h"
 #include "io/exr/exr_reader.h"
 #include "io/files.h"
@@ -7,6 +9,12 @@
 #include "io/png/chunks.h"
 
 namespace glow {
+
+std::vector<Plane> Reader::read_all(size_t part, Range rows) const {
+  std::vector<size_t> channels(parts_[part].channels.size());
+  std::iota(channels.begin(), channels.end(), 0);
+  return read(part, channels, rows);
+}
 
 std::shared_ptr<const Reader> open_image(const std::string& path, const ReadOptions& options) {
   const std::string start = read_start(path, 12);

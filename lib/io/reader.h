@@ -26,6 +26,9 @@ class Reader {
   /// May be called from many threads.
   virtual std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const = 0;
 
+  /// The same, for every channel.
+  std::vector<Plane> read_all(size_t part, Range rows) const;
+
   /// For a format that can only be decoded in order: decodes until it `is_time` to stop.
   virtual void read_ahead(const std::function<bool()>& /*is_time*/) const {}
   /// Says that the pixels will be read more than once.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <numeric>
 
 #include "base/machine.h"
 #include "io/interleaved.h"
@@ -64,9 +63,7 @@ class UprightReader final : public ReaderView {
     if (planes.empty()) {
       const Part& stored = inner_->parts()[part];
       require_memory(path(), memory_needed());
-      std::vector<size_t> all(stored.channels.size());
-      std::iota(all.begin(), all.end(), 0);
-      planes = inner_->read(part, all, stored.display.y);
+      planes = inner_->read_all(part, stored.display.y);
       for (Plane& plane : planes) plane = plane.framed(stored.display);
     }
     return planes[channel];

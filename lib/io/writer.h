@@ -32,6 +32,12 @@ struct WriteRequest {
   bool is_same_picture = false;
   int threads = 1;
 
+  /// The reader of the origin's file itself, which is of the writer's own format. May be null.
+  template <class FormatReader>
+  const FormatReader* origin_as() const {
+    return origin ? &dynamic_cast<const FormatReader&>(origin->stored()) : nullptr;
+  }
+
   /// Whether the origin's own colour labels still describe the pixels.
   bool keeps_label() const {
     if (!origin) return false;

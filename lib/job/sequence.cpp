@@ -1,7 +1,6 @@
 #include "job/sequence.h"
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
 #include <filesystem>
 #include <mutex>
@@ -204,24 +203,16 @@ void run_sequence(const Sequence& sequence, RunOptions options, Workshop& worksh
                   const std::function<void(FrameResult)>& on_result) {
   if (sequence.size() == 0) return;
   const size_t at_once = frames_at_once(sequence, workshop.pool);
-  std::atomic<size_t> next = 0;
   std::vector<size_t> to_run_alone;
   std::mutex mutex;
-  workshop.pool.for_each(at_once, [&](size_t) {
-    try {
-      for (size_t index = next++; index < sequence.size(); index = next++) {
-        FrameResult result{index, sequence.job(index)};
-        const bool lacked_memory = run_one(result, options, workshop);
-        const std::scoped_lock lock(mutex);
-        if (lacked_memory && at_once > 1) {
-          to_run_alone.push_back(index);
-        } else {
-          on_result(std::move(result));
-        }
-      }
-    } catch (...) {
-      next = sequence.size();
-      throw;
+  workshop.pool.few_at_once(sequence.size(), at_once, [&](size_t index) {
+    FrameResult result{index, sequence.job(index)};
+    const bool lacked_memory = run_one(result, options, workshop);
+    const std::scoped_lock lock(mutex);
+    if (lacked_memory && at_once > 1) {
+      to_run_alone.push_back(index);
+    } else {
+      on_result(std::move(result));
     }
   });
   std::ranges::sort(to_run_alone);

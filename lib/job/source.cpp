@@ -113,15 +113,19 @@ Selection ObjectsInput::read(Band& band) const {
 }
 
 void Veil::read(Band& band, const Box& box, SourceBand& target) const {
-  if (!dirt && !protect) return;
-  const Plane matte = protect ? protect->read(band)[0].framed(box) : Plane::filled(0, box);
-  if (const float highest = largest_magnitude(matte); highest > brightest_matte)
-    fail("--protect: {} reaches {:.3g}, so it is not a matte, which runs from 0 to 1", protect_name, highest);
-  target.unprotected = one_plus(matte, -1);
-  target.veil = grey(target.unprotected);
+  if (protect) {
+    const Plane matte = protect->read(band)[0].framed(box);
+    if (const float highest = largest_magnitude(matte); highest > brightest_matte)
+      fail("--protect: {} reaches {:.3g}, so it is not a matte, which runs from 0 to 1", protect_name,
+           highest);
+    target.unprotected = one_plus(matte, -1);
+    target.veil = grey(target.unprotected);
+  }
   if (!dirt) return;
+  if (!protect) target.unprotected = Plane::filled(1, box);
   target.veil = each_plane(dirt->read(band), [&](const Plane& plane) {
-    return times_alpha(one_plus(to_weight(plane).framed(box), dirt_strength), target.unprotected);
+    const Plane lit = one_plus(to_weight(plane).framed(box), dirt_strength);
+    return protect ? times_alpha(lit, target.unprotected) : lit;
   });
 }
 

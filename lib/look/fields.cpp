@@ -217,7 +217,7 @@ std::vector<Field> make_fields() {
 
 /// These say that only a part of the frame glows.
 bool chooses_a_source(const Field& field) {
-  return std::ranges::count(split("glow-in-alpha,glow-layer,crypto,id,mask-channel", ','), field.name) > 0;
+  return is_listed("glow-in-alpha,glow-layer,crypto,id,mask-channel", field.name);
 }
 
 void drop_superseded(Look& look, const Field& field) {

@@ -36,7 +36,7 @@ class ExrWriter final : public Writer {
  public:
   ExrWriter(const WriteRequest& request, OutputFile& file)
       : file_(file),
-        origin_(request.origin ? &dynamic_cast<const ExrReader&>(request.origin->stored()) : nullptr),
+        origin_(request.origin_as<ExrReader>()),
         index_(origin_ ? static_cast<int>(request.origin_part) : 0),
         part_count_(origin_ ? static_cast<int>(origin_->parts().size()) : 1),
         compression_(exr::compression_named(request.compression.name)),

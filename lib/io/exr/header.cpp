@@ -84,8 +84,8 @@ bool is_structural(std::string_view name) {
       "pixelAspectRatio,"
       "screenWindowCenter,screenWindowWidth,tiles,chunkCount,chromaticities,colorInteropID,timeCode,timecode,"
       "xDensity,BlenderMultiChannel";
-  return std::ranges::count(split(names, ','), name) > 0 || name.starts_with("cryptomatte/") ||
-         name.starts_with("glowtool:") || name.starts_with("oiio:");
+  return is_listed(names, name) || name.starts_with("cryptomatte/") || name.starts_with("glowtool:") ||
+         name.starts_with("oiio:");
 }
 
 void read_text(Part& part) {

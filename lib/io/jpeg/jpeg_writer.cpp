@@ -48,7 +48,7 @@ class JpegWriter final : public Writer {
  public:
   JpegWriter(const WriteRequest& request, OutputFile& file)
       : file_(file),
-        origin_(request.origin ? &dynamic_cast<const JpegReader&>(request.origin->stored()) : nullptr),
+        origin_(request.origin_as<JpegReader>()),
         keeps_trailer_(origin_ && request.is_same_picture),
         part_(request.part),
         errors_(file.path() + ": cannot write"),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include "base/error.h"
 #include "io/interleaved.h"
@@ -73,9 +72,7 @@ class RgbReader final : public ReaderView {
   std::vector<Plane> read(size_t part, std::span<const size_t> channels, Range rows) const override {
     if (!transforms_.contains(part)) return inner_->read(part, channels, rows);
     const Part& stored = inner_->parts()[part];
-    std::vector<size_t> all(stored.channels.size());
-    std::iota(all.begin(), all.end(), 0);
-    std::vector<Plane> planes = inner_->read(part, all, rows);
+    std::vector<Plane> planes = inner_->read_all(part, rows);
     for (Plane& plane : planes) plane = with_depth(plane, SampleType::uint16);
 
     const size_t colours = colour_count(stored);

@@ -165,12 +165,8 @@ void read_metadata(const Page& page, Part& part) {
   read_exif({exif.data(), exif.size()}, part);
 }
 
-const ImageReader* origin_of(const WriteRequest& request) {
-  return request.origin ? &dynamic_cast<const ImageReader&>(request.origin->stored()) : nullptr;
-}
-
 void mend_dpx(const WriteRequest& request, std::string& file) {
-  const ImageReader* origin = origin_of(request);
+  const auto* origin = request.origin_as<ImageReader>();
   const Curve& curve = request.part.colour_space.curve;
   const auto put = [&](size_t at, std::string bytes, size_t size) {
     bytes.resize(size);
@@ -207,7 +203,7 @@ void mend_dpx(const WriteRequest& request, std::string& file) {
 void mend_radiance(const WriteRequest& request, std::string& file) {
   const Part& part = request.part;
   std::string lines;
-  const ImageReader* origin = origin_of(request);
+  const auto* origin = request.origin_as<ImageReader>();
   for (const std::string_view line :
        origin ? radiance_lines(origin->start()) : std::vector<std::string_view>{}) {
     const bool is_outdated = !request.keeps_label() && starts_with_any(line, "PRIMARIES=,GAMMA=");
@@ -223,7 +219,7 @@ void mend_radiance(const WriteRequest& request, std::string& file) {
 }
 
 void mend_tiff(const WriteRequest& request, std::string& file, std::vector<std::string>& losses) {
-  const ImageReader* origin = origin_of(request);
+  const auto* origin = request.origin_as<ImageReader>();
   std::vector<TiffTag> blocks = origin ? origin->page(0).blocks : std::vector<TiffTag>{};
   if (const std::string& xmp = request.part.metadata.xmp; !xmp.empty() && request.origin_part == 0)
     blocks.push_back({TIFFTAG_XMLPACKET, TIFF_BYTE, xmp.size(), xmp});
@@ -279,7 +275,7 @@ void read_labels(const Page& page, std::string_view start, const Format& format,
 void write_labels(const WriteRequest& request, OIIO::ImageSpec& spec) {
   const Part& part = request.part;
   const Metadata& metadata = part.metadata;
-  if (const ImageReader* origin = origin_of(request)) {
+  if (const auto* origin = request.origin_as<ImageReader>()) {
     copy_attributes(origin->page(request.origin_part).spec, spec);
   } else if (OIIO::ImageSpec decoded; !metadata.exif.empty() && OIIO::decode_exif(metadata.exif, decoded)) {
     copy_attributes(decoded, spec);

@@ -1,7 +1,5 @@
 #include <OpenImageIO/filesystem.h>
 
-#include <numeric>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "io/modules/oiio_labels.h"
@@ -97,9 +95,7 @@ class ImageWriter final : public Writer {
     WriteRequest copy = request_;
     copy.origin_part = page;
     copy.part = request_.origin->parts()[page];
-    std::vector<size_t> channels(copy.part.channels.size());
-    std::iota(channels.begin(), channels.end(), 0);
-    write_page(copy, Interleaved::of(request_.origin->read(page, channels, copy.part.data.y)));
+    write_page(copy, Interleaved::of(request_.origin->read_all(page, copy.part.data.y)));
   }
 
   void ensure(bool done) const {

@@ -16,10 +16,6 @@ namespace {
 using png::Chunk;
 using namespace std::string_literals;
 
-bool is_one_of(const Chunk& chunk, std::string_view types) {
-  return std::ranges::count(split(types, ' '), chunk.type) > 0;
-}
-
 Chunk header_of(const Part& part) {
   constexpr std::array colour_types{0, 4, 2, 6};
   return {"IHDR", bytes_of(part.data.width(), 4) + bytes_of(part.data.height(), 4) +
@@ -49,18 +45,18 @@ std::vector<Chunk> kept_chunks(const WriteRequest& request, const PngReader& ori
   const bool keeps_label =
       request.keeps_label() && (before.is_grey() == part.is_grey() || before.colour_space.profile.empty());
   const bool is_turned = before.orientation != part.orientation;
-  const auto is_geometry = [](const Chunk& chunk) {
-    return is_one_of(chunk, "pHYs eXIf") || keyword_of(chunk) == png::xmp_keyword;
+  const auto is_written_anew = [&](const Chunk& chunk) {
+    const bool is_geometry = is_listed("pHYs,eXIf", chunk.type) || keyword_of(chunk) == png::xmp_keyword;
+    return (is_geometry && is_turned) || (chunk.type == "eXIf" && !keeps_label);
   };
 
   std::vector<Chunk> chunks = keeps_label ? std::vector<Chunk>{} : png::label_chunks(part);
   for (const Chunk& chunk : origin.chunks()) {
     // The standard lets an editor copy a chunk that it does not know only if its last letter is small.
     const bool is_safe =
-        (chunk.type[3] >= 'a' && chunk.type[0] >= 'a') || is_one_of(chunk, "tIME sPLT pCAL sCAL sTER");
-    const bool is_outdated = keyword_of(chunk) == stamp_name || (is_geometry(chunk) && is_turned) ||
-                             (chunk.type == "eXIf" && !keeps_label);
-    if (is_one_of(chunk, "cICP iCCP sRGB gAMA cHRM mDCV cLLI") ? keeps_label : is_safe && !is_outdated)
+        (chunk.type[3] >= 'a' && chunk.type[0] >= 'a') || is_listed("tIME,sPLT,pCAL,sCAL,sTER", chunk.type);
+    const bool is_outdated = keyword_of(chunk) == stamp_name || is_written_anew(chunk);
+    if (is_listed("cICP,iCCP,sRGB,gAMA,cHRM,mDCV,cLLI", chunk.type) ? keeps_label : is_safe && !is_outdated)
       chunks.push_back(chunk);
   }
   for (const Chunk& chunk : origin.chunks()) {
@@ -68,14 +64,13 @@ std::vector<Chunk> kept_chunks(const WriteRequest& request, const PngReader& ori
       chunks.push_back({chunk.type, background_for(part, origin.chunks(), chunk)});
   }
   for (Chunk& chunk : png::metadata_chunks(part)) {
-    if ((is_geometry(chunk) && is_turned) || (chunk.type == "eXIf" && !keeps_label))
-      chunks.push_back(std::move(chunk));
+    if (is_written_anew(chunk)) chunks.push_back(std::move(chunk));
   }
   return chunks;
 }
 
 std::vector<Chunk> chunks_for(const WriteRequest& request) {
-  if (request.origin) return kept_chunks(request, dynamic_cast<const PngReader&>(request.origin->stored()));
+  if (const auto* origin = request.origin_as<PngReader>()) return kept_chunks(request, *origin);
   std::vector<Chunk> chunks = png::label_chunks(request.part);
   std::ranges::move(png::metadata_chunks(request.part), std::back_inserter(chunks));
   return chunks;
