@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(glowtool VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GLOW_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(GLOW_CORE_ONLY "Build only the renderer, which knows no files" OFF)
 option(GLOW_SANITIZE "Build under ASan and UBSan" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -35,6 +36,9 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
 
 add_subdirectory(lib)
+if(GLOW_CORE_ONLY)
+  return()
+endif()
 add_subdirectory(apps/glowtool)
 include(cmake/Install.cmake)
 if(GLOW_TESTS)

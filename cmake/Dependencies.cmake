@@ -1,5 +1,23 @@
+# The core needs only Halide and headers.
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+
+# Halide's wheel keeps its CMake package inside site-packages.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  file(GLOB found ${prefix}/lib/python3*/site-packages/halide/lib*/cmake)
+  list(APPEND halide_hints ${found})
+endforeach()
+find_package(HalideHelpers 21 REQUIRED HINTS ${halide_hints})
+find_package(Halide 21 REQUIRED HINTS ${halide_hints})
+
+if(GLOW_CORE_ONLY)
+  set(GLOW_FMT fmt::fmt-header-only)
+  return()
+endif()
+
+set(GLOW_FMT fmt::fmt)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenEXR 3.4 REQUIRED)
@@ -14,14 +32,4 @@ pkg_check_modules(zlib_ng REQUIRED IMPORTED_TARGET zlib-ng)
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2>=2.14)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp libwebpdemux libwebpmux)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
-find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
 find_file(GLOW_LABEL_FONT DejaVuSans.ttf PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/dejavu REQUIRED)
-
-# Halide's wheel keeps its CMake package inside site-packages.
-foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
-  file(GLOB found ${prefix}/lib/python3*/site-packages/halide/lib*/cmake)
-  list(APPEND halide_hints ${found})
-endforeach()
-find_package(HalideHelpers 21 REQUIRED HINTS ${halide_hints})
-find_package(Halide 21 REQUIRED HINTS ${halide_hints})

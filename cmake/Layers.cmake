@@ -1,9 +1,12 @@
-# glow_layer(NAME SOURCES... USES layers... LINKS libraries...) makes lib/NAME the library glow_NAME.
-# A layer's include path holds only its own folder and those that it uses, so that the compiler
-# enforces the architecture.
+# glow_layer(NAME USES layers... LINKS libraries... [SOURCES files...]) makes lib/NAME the library glow_NAME,
+# from all its files unless SOURCES are given. A layer's include path holds only its own folder and those that
+# it uses, so that the compiler enforces the architecture.
 function(glow_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
-  list(TRANSFORM arg_UNPARSED_ARGUMENTS PREPEND ${name}/ OUTPUT_VARIABLE sources)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SOURCES")
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/ OUTPUT_VARIABLE sources)
+  if(NOT sources)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  endif()
   list(TRANSFORM arg_USES PREPEND glow_)
   set(include_dir ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_dir})

@@ -1,9 +1,10 @@
-glow_layer(base error.cpp machine.cpp text.cpp thread_pool.cpp)
-target_link_libraries(glow_base PUBLIC fmt::fmt Threads::Threads)
+glow_layer(base LINKS ${CMAKE_DL_LIBS})
+target_link_libraries(glow_base PUBLIC ${GLOW_FMT} Threads::Threads)
 
-glow_layer(image box.cpp colour_space.cpp curve.cpp part.cpp plane.cpp primaries.cpp USES base)
+glow_layer(image USES base)
+set_source_files_properties(image/strided.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
-glow_layer(look animated.cpp builtin.cpp fields.cpp look_file.cpp values.cpp USES base)
+glow_layer(look USES base)
 target_include_directories(glow_look SYSTEM PRIVATE ${TOML_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB look_files CONFIGURE_DEPENDS look/builtin/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${look_files})
@@ -16,19 +17,22 @@ foreach(path IN LISTS look_files)
 endforeach()
 file(CONFIGURE OUTPUT builtin_looks.inc CONTENT "@builtin_looks@" @ONLY)
 
-glow_layer(plan axis.cpp filter_bank.cpp gaussians.cpp lens.cpp merge.cpp plan.cpp resize.cpp taps.cpp USES image look)
+glow_layer(plan USES image look)
+
+glow_layer(device USES image)
+target_link_libraries(glow_device PUBLIC glow_kernels)
+target_include_directories(glow_device SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+
+glow_layer(render USES plan device)
+
+# The layers above are the core. Only those below may know of files and codecs.
+if(GLOW_CORE_ONLY)
+  return()
+endif()
 
 glow_layer(
-  engine device.cpp devices.cpp difference.cpp engine.cpp fourier.cpp mattes.cpp point_spread.cpp pyramid.cpp
-  resident.cpp runtime.cpp
-  samples.cpp source_strip.cpp spectra.cpp steps.cpp surface.cpp survey.cpp tiers.cpp
-  gpu/cuda.cpp gpu/driver.cpp gpu/gpu.cpp gpu/opencl.cpp
-  USES plan LINKS glow_kernels ${CMAKE_DL_LIBS})
-target_include_directories(glow_engine SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
-
-glow_layer(
-  io cryptomatte.cpp deflate_stream.cpp file_guard.cpp files.cpp format.cpp frames.cpp interleaved.cpp layers.cpp module.cpp
-  labels/exif.cpp output_file.cpp reader.cpp row_reader.cpp strided.cpp upright.cpp writer.cpp
+  io SOURCES cryptomatte.cpp deflate_stream.cpp file_guard.cpp files.cpp format.cpp frames.cpp interleaved.cpp layers.cpp module.cpp
+  labels/exif.cpp output_file.cpp reader.cpp row_reader.cpp upright.cpp writer.cpp
   exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
   USES image
   LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
@@ -50,13 +54,11 @@ target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
 add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma glow_png_jpeg glow_webp)
 configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf COPYONLY)
 
-glow_layer(
-  job choose_objects.cpp choose_source.cpp choose_veil.cpp command_line.cpp farm.cpp frame.cpp frame_job.cpp glow_pass.cpp
-  guesses.cpp inputs.cpp layer_inputs.cpp load_look.cpp output.cpp output_layout.cpp pixel_facts.cpp recolour.cpp sequence.cpp
-  sheet.cpp source.cpp stamp.cpp stream.cpp workshop.cpp
-  USES engine io LINKS nlohmann_json::nlohmann_json)
+glow_layer(shot USES render io)
 
-glow_layer(compare comparison.cpp report.cpp structure.cpp suite.cpp summary.cpp USES engine io LINKS nlohmann_json::nlohmann_json)
+glow_layer(sequence USES shot LINKS nlohmann_json::nlohmann_json)
+
+glow_layer(compare USES render io LINKS nlohmann_json::nlohmann_json)
 target_include_directories(glow_compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/report.html)
 file(READ compare/report.html page)
@@ -67,7 +69,7 @@ add_library(glow SHARED api/glow.cpp)
 add_library(glow::glow ALIAS glow)
 target_include_directories(glow PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(glow INTERFACE cxx_std_17)
-target_link_libraries(glow PRIVATE glow_job)
+target_link_libraries(glow PRIVATE glow_shot)
 target_link_options(glow PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(glow PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 add_dependencies(glow glow_modules)

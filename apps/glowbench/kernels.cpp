@@ -5,20 +5,21 @@
 #include <span>
 
 #include "base/error.h"
-#include "base/machine.h"
-#include "engine/engine.h"
-#include "engine/resident.h"
+#include "base/os/machine.h"
+#include "base/stopwatch.h"
 #include "glow/glow.h"
+#include "image/strided.h"
 #include "io/layers.h"
-#include "io/strided.h"
-#include "job/report.h"
-#include "job/workshop.h"
+#include "render/engine.h"
+#include "render/resident.h"
+#include "shot/report.h"
+#include "shot/workshop.h"
 
 namespace glow {
 namespace {
 
 /// In memory that the device copies from at full speed.
-Colour load(const std::string& path, const Device& device) {
+RgbPlanes load(const std::string& path, const Device& device) {
   const auto reader = open_image(path);
   const Layers layers(*reader);
   const Layer& layer = *layers.main("another file");
@@ -40,7 +41,7 @@ double median_seconds(const std::function<void()>& work) {
   return seconds[seconds.size() / 2];
 }
 
-void measure_cpu(const Colour& beauty, const Colour& light) {
+void measure_cpu(const RgbPlanes& beauty, const RgbPlanes& light) {
   const Box frame = beauty[0].box();
   const auto bands = cut(frame.y, strip_rows);
   Workshop workshop(0);
@@ -56,7 +57,7 @@ void measure_cpu(const Colour& beauty, const Colour& light) {
     });
   });
 
-  const auto interleaved = [&](const Colour& colour, std::vector<std::byte>& pixels) {
+  const auto interleaved = [&](const RgbPlanes& colour, std::vector<std::byte>& pixels) {
     const ptrdiff_t size = size_of(colour[0].type());
     pixels.resize(3 * colour[0].bytes());
     for (size_t c = 0; c < 3; ++c)
@@ -71,7 +72,7 @@ void measure_cpu(const Colour& beauty, const Colour& light) {
              median_seconds([&] { glow.apply(images[0], images[1]); }));
 }
 
-void measure_gpu(const Colour& beauty, const Colour& light, const Device& device) {
+void measure_gpu(const RgbPlanes& beauty, const RgbPlanes& light, const Device& device) {
   const Box frame = beauty[0].box();
   const Plan plan = make_plan({}, {frame, frame});
   const auto resident = std::make_shared<Resident>(device);
@@ -87,7 +88,7 @@ void measure_gpu(const Colour& beauty, const Colour& light, const Device& device
     for (const Plane& plane : light) Surface::of(plane, device);
     for (const Plane& plane : beauty) Surface::of(plane, device).plane();
   });
-  for (const Colour* colour : {&beauty, &light}) {
+  for (const RgbPlanes* colour : {&beauty, &light}) {
     for (const Plane& plane : *colour) resident->keep(plane);
   }
   const double on_device = median_seconds([&] {
@@ -101,8 +102,8 @@ void measure(std::span<char*> arguments) {
   if (arguments.size() != 4) fail("usage: glowbench BEAUTY MASK DEVICE");
   const DeviceChoice choice = parse_device(arguments[3]);
   const Device& device = open_device(choice);
-  const Colour beauty = load(arguments[1], device);
-  const Colour light = load(arguments[2], device);
+  const RgbPlanes beauty = load(arguments[1], device);
+  const RgbPlanes light = load(arguments[2], device);
   device.is_cpu() ? measure_cpu(beauty, light) : measure_gpu(beauty, light, device);
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "job/command_line.h"
 #include "parser.h"
+#include "sequence/command_line.h"
 
 namespace glow::app {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "console.h"
 #include "io/file_guard.h"
-#include "job/workshop.h"
 #include "reports.h"
+#include "shot/workshop.h"
 
 namespace glow::app {
 

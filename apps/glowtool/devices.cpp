@@ -1,4 +1,4 @@
-#include "engine/devices.h"
+#include "device/devices.h"
 
 #include <fmt/format.h>
 

@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/text.h"
 #include "compare/report.h"
 #include "compare/summary.h"
 #include "io/frames.h"
-#include "look/values.h"
 #include "parser.h"
 
 namespace glow::app {

@@ -1,11 +1,11 @@
-#include "job/farm.h"
+#include "sequence/farm.h"
 
 #include <algorithm>
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "job_options.h"
-#include "look/values.h"
 
 namespace glow::app {
 namespace {

@@ -4,8 +4,9 @@
 #include <set>
 
 #include "base/error.h"
-#include "job/command_line.h"
+#include "base/stopwatch.h"
 #include "job_options.h"
+#include "sequence/command_line.h"
 
 namespace glow::app {
 namespace {

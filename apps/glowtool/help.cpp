@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/parse.h"
 #include "base/text.h"
-#include "look/values.h"
 
 namespace glow::app {
 namespace {

@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/cryptomatte.h"
-#include "job/choose_source.h"
 #include "job_options.h"
 #include "look/look_file.h"
+#include "shot/choose_source.h"
 
 namespace glow::app {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include "base/error.h"
-#include "job/load_look.h"
 #include "look/values.h"
+#include "shot/load_look.h"
 
 namespace glow::app {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "job/sequence.h"
 #include "parser.h"
 #include "progress.h"
+#include "sequence/sequence.h"
 
 namespace glow::app {
 

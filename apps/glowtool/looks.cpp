@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "job/load_look.h"
 #include "look/builtin.h"
 #include "look/look_file.h"
 #include "parser.h"
+#include "shot/load_look.h"
 
 namespace glow::app {
 namespace {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "commands.h"
 #include "io/output_file.h"
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/parse.h"
 #include "base/text.h"
 #include "help.h"
-#include "look/values.h"
 
 namespace glow::app {
 namespace {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "base/stopwatch.h"
 #include "console.h"
-#include "job/sequence.h"
+#include "sequence/sequence.h"
 
 namespace glow::app {
 

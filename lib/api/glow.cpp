@@ -1,11 +1,11 @@
 #include "glow/glow.h"
 
 #include "base/error.h"
-#include "io/strided.h"
-#include "job/frame.h"
-#include "job/glow_pass.h"
-#include "job/load_look.h"
+#include "image/strided.h"
 #include "look/builtin.h"
+#include "shot/frame.h"
+#include "shot/glow_pass.h"
+#include "shot/load_look.h"
 
 namespace glow {
 namespace {
@@ -39,7 +39,7 @@ class MemoryReader final : public Reader {
     return planes;
   }
 
-  void write(const Colour& colour) const {
+  void write(const RgbPlanes& colour) const {
     for (size_t c = 0; c < (image_.channels < 3 ? 1U : 3U); ++c) {
       const Plane& plane = colour[image_.channels < 3 ? 1 : c];
       copy_samples(plane, place(c, plane.box().y.begin));
@@ -97,14 +97,14 @@ std::vector<std::string> Glow::apply(const ImageView& beauty, const std::optiona
 
   // A band that looks beyond its own rows must not find its neighbours' glow there.
   const bool looks_around = pass.source().margin() > 0;
-  std::vector<Colour> waiting;
+  std::vector<RgbPlanes> waiting;
   pass.for_each_band(1, report, [&](Band& band) -> Commit {
-    Colour shown = pass.picture(band, false).shown;
+    RgbPlanes shown = pass.picture(band, false).shown;
     if (looks_around) return [&waiting, shown] { waiting.push_back(shown); };
     pixels->write(shown);
     return {};
   });
-  for (const Colour& shown : waiting) pixels->write(shown);
+  for (const RgbPlanes& shown : waiting) pixels->write(shown);
   return report.warnings;
 }
 

@@ -5,14 +5,14 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
+#include "compare/difference.h"
 #include "compare/structure.h"
-#include "engine/difference.h"
-#include "engine/mattes.h"
-#include "engine/samples.h"
 #include "io/cryptomatte.h"
 #include "io/files.h"
 #include "io/module.h"
+#include "render/mattes.h"
+#include "render/samples.h"
 
 namespace glow {
 namespace {
@@ -43,14 +43,14 @@ struct Side {
   }
 
   /// The picture as it is seen over black, in linear Rec. 709.
-  Colour seen(size_t part, std::vector<size_t> channels, const Box& window) const {
+  RgbPlanes seen(size_t part, std::vector<size_t> channels, const Box& window) const {
     const Part& header = reader->parts()[part];
     const auto alpha = std::ranges::find(header.channels, "A", &Channel::name);
     if (header.unassociated_alpha && alpha != header.channels.end())
       channels.push_back(alpha - header.channels.begin());
     const auto planes = read(part, channels, window, window.y);
     const ColourSpace& space = header.colour_space;
-    const Colour light =
+    const RgbPlanes light =
         transformed(Decoder(space.curve, planes[0].type())({planes[0], planes[1], planes[2]}),
                     conversion_matrix(space.gamut(), rec709_primaries));
     return each_plane(light, [&](const Plane& plane) {

@@ -7,10 +7,10 @@
 
 #include "base/error.h"
 #include "compare/summary.h"
-#include "engine/samples.h"
 #include "io/layers.h"
 #include "io/writer.h"
 #include "plan/resize.h"
+#include "render/samples.h"
 
 namespace glow {
 namespace {
@@ -38,7 +38,7 @@ std::string picture_name(size_t number, std::string_view side) {
 
 /// Writes `window` of the image that `rows` gives in bands, at the size of `size`.
 Json write_picture(const std::string& folder, const std::string& name, const Box& window, const Box& size,
-                   Encoding encoding, const std::function<Colour(Range)>& rows) {
+                   Encoding encoding, const std::function<RgbPlanes(Range)>& rows) {
   OutputFile file(folder + "/" + name);
   WriteRequest request{
       format_for(name), {.data = size, .display = size, .colour_space = srgb_space()}, {"zip"}};
@@ -47,9 +47,9 @@ Json write_picture(const std::string& folder, const std::string& name, const Box
   const std::vector<Step> steps = resize(window, size);
   const double scale = 1 / encoding.top;
   for (const Range band : cut(size.y, 256)) {
-    const Colour light = filtered(rows(rows_needed(steps, band)), window, steps, {size.x, band});
-    const Colour codes = encoded(transformed(light, {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}),
-                                 gamma_curve(encoding.gamma));
+    const RgbPlanes light = filtered(rows(rows_needed(steps, band)), window, steps, {size.x, band});
+    const RgbPlanes codes = encoded(transformed(light, {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}}),
+                                    gamma_curve(encoding.gamma));
     const Commit write = writer->encode(each_plane(
         codes, [](const Plane& plane) { return to_type(plane, SampleType::uint8, {.dither = true}); }));
     if (write) write();
@@ -102,7 +102,7 @@ class Pictures {
                                   ? Encoding{1, 2.2}
                                   : Encoding{16, 3};
     json_[side] = write_picture(folder_, name(side), at_origin(window_), size_, encoding, [&](Range rows) {
-      const Colour stored = each_plane({planes[0], planes[1], planes[2]}, [&](const Plane& plane) {
+      const RgbPlanes stored = each_plane({planes[0], planes[1], planes[2]}, [&](const Plane& plane) {
         return in_window(plane).cropped({at_origin(window_).x, rows});
       });
       return transformed(decode(stored), conversion_matrix(header->colour_space.gamut(), rec709_primaries));

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "io/files.h"
 #include "io/format.h"
 #include "io/frames.h"

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/os/allocate.h"
 #include "image/box.h"
 
 namespace glow {
@@ -16,9 +17,6 @@ int size_of(SampleType type);
 std::string_view name_of(SampleType type);
 /// Whether samples are code values that stand for 0 … 1.
 inline bool is_coded(SampleType type) { return type == SampleType::uint8 || type == SampleType::uint16; }
-
-/// Uninitialised memory, aligned for vectors. Large blocks ask for huge pages.
-std::shared_ptr<std::byte> allocate(size_t bytes);
 
 /// One channel's samples over a window. Copies share the samples, which only their maker writes.
 class Plane {
@@ -64,12 +62,12 @@ class Plane {
 };
 
 /// Red, green and blue. Grey is one plane three times.
-using Colour = std::array<Plane, 3>;
+using RgbPlanes = std::array<Plane, 3>;
 
-inline Colour grey(const Plane& plane) { return {plane, plane, plane}; }
+inline RgbPlanes grey(const Plane& plane) { return {plane, plane, plane}; }
 
 template <class Function>
-Colour each_plane(const Colour& colour, const Function& function) {
+RgbPlanes each_plane(const RgbPlanes& colour, const Function& function) {
   return {function(colour[0]), function(colour[1]), function(colour[2])};
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "io/vectorised.h"
+#include "base/vectorised.h"
 
 namespace glow {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "image/part.h"
-#include "io/strided.h"
+#include "image/strided.h"
 
 namespace glow {
 

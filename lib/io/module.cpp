@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 namespace glow {
 namespace {

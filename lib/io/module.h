@@ -13,7 +13,7 @@
 namespace glow {
 
 /// Gives new float planes. May be called from many threads.
-using ColourTransform = std::function<Colour(const Colour& floats)>;
+using ColourTransform = std::function<RgbPlanes(const RgbPlanes& floats)>;
 
 struct FlipError {
   double mean = 0;
@@ -45,7 +45,7 @@ class FormatsModule : public CodecModule {
   virtual ColourSpace view_space(const std::string& view) const = 0;
 
   /// The perceptual difference of two pictures, as finite floats in linear Rec. 709.
-  virtual FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) const = 0;
+  virtual FlipError flip(const RgbPlanes& golden, const RgbPlanes& actual, bool hdr, int threads) const = 0;
 
   /// Float coverage over `box` of one line of UTF-8 text, made small enough to fit.
   virtual Plane draw_text(const std::string& text, const Box& box) const = 0;
@@ -54,7 +54,7 @@ class FormatsModule : public CodecModule {
 const FormatsModule& formats_module();
 
 /// The whole of a luminance/chroma part or layer, as OpenEXR's C++ library turns it into half RGB.
-using LuminanceChromaReader = Colour(const std::string& path, int part, const std::string& layer);
+using LuminanceChromaReader = RgbPlanes(const std::string& path, int part, const std::string& layer);
 
 LuminanceChromaReader& luminance_chroma_module();
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 
 namespace glow {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "io/interleaved.h"
 
 namespace glow {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "image/strided.h"
 #include "io/reader.h"
-#include "io/strided.h"
 
 namespace glow {
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/parse.h"
 #include "look/look.h"
 
 // The values of a Look as text. Each parser throws a usage Error that says what it expects.
@@ -12,12 +13,6 @@ namespace glow {
 
 constexpr double largest_gain = 1e6;
 
-double parse_number(std::string_view text, double lowest, double highest);
-int parse_integer(std::string_view text, int lowest = std::numeric_limits<int>::min(),
-                  int highest = std::numeric_limits<int>::max());
-std::vector<double> parse_numbers(std::string_view text, double lowest, double highest, size_t most);
-/// The position of `text` in `choices`, which reads "a|b|c".
-size_t parse_choice(std::string_view text, std::string_view choices);
 Length parse_length(std::string_view text);
 Resolution parse_resolution(std::string_view text);
 Interval parse_interval(std::string_view text);

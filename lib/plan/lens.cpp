@@ -107,7 +107,7 @@ Spread spread_by_streaks(const Look& look, const Geometry& geometry, double gain
   return on_level(depth, "streaks", geometry, {{star, reach, look.dispersion == 0, key}, look.edge, gain});
 }
 
-Spread spread_by_kernel(const Look& look, const Geometry& geometry, const Colour& image, double gain) {
+Spread spread_by_kernel(const Look& look, const Geometry& geometry, const RgbPlanes& image, double gain) {
   const Box& own = image[0].box();
   PointSpread::Picture picture{image};
   Box box{{0, 1}, {0, 1}};

@@ -68,7 +68,7 @@ struct PointSpread {
     double pixel_width;
   };
   struct Picture {
-    Colour image;
+    RgbPlanes image;
     /// What each channel is resized to.
     std::array<Box, 3> places;
   };
@@ -124,7 +124,7 @@ struct Spread {
 
 /// The images that a look names, as finite floats.
 struct LensImages {
-  Colour kernel;
+  RgbPlanes kernel;
   Plane aperture;
 };
 

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "io/frames.h"
-#include "job/command_line.h"
 #include "look/values.h"
+#include "sequence/command_line.h"
 
 namespace {
 

@@ -109,9 +109,9 @@ void ExrReader::decode(size_t part, std::span<const exr::Grid::Chunk> chunks,
   }
 }
 
-const Colour& ExrReader::converted(size_t part, const std::string& layer) const {
+const RgbPlanes& ExrReader::converted(size_t part, const std::string& layer) const {
   const std::scoped_lock lock(mutex_);
-  Colour& colour = converted_[{part, layer}];
+  RgbPlanes& colour = converted_[{part, layer}];
   if (colour[0].empty()) colour = luminance_chroma_module()(path(), static_cast<int>(part), layer);
   return colour;
 }

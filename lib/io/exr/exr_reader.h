@@ -42,12 +42,12 @@ class ExrReader final : public Reader {
   exr_chunk_info_t locate(size_t part, const Address& address) const;
   StoredChunk load(size_t part, const Address& address) const;
   void decode(size_t part, std::span<const exr::Grid::Chunk> chunks, std::span<const Plane> planes) const;
-  const Colour& converted(size_t part, const std::string& layer) const;
+  const RgbPlanes& converted(size_t part, const std::string& layer) const;
 
   exr::Context context_;
   std::vector<exr::Storage> storage_;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<size_t, std::string>, Colour> converted_;
+  mutable std::map<std::pair<size_t, std::string>, RgbPlanes> converted_;
 };
 
 }  // namespace glow

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/bytes.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "io/files.h"
 #include "io/jpeg/library.h"
 

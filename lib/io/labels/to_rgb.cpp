@@ -76,7 +76,7 @@ class RgbReader final : public ReaderView {
     for (Plane& plane : planes) plane = with_depth(plane, SampleType::uint16);
 
     const size_t colours = colour_count(stored);
-    const Colour rgb = convert(part, planes);
+    const RgbPlanes rgb = convert(part, planes);
     std::vector<Plane> wanted;
     for (const size_t c : channels)
       wanted.push_back(with_depth(c < 3 ? rgb[c] : planes[c - 3 + colours], parts_[part].channels[c].type));
@@ -102,7 +102,7 @@ class RgbReader final : public ReaderView {
     part.was_converted = part.unassociated_alpha = true;
   }
 
-  Colour convert(size_t part, std::span<const Plane> planes) const {
+  RgbPlanes convert(size_t part, std::span<const Plane> planes) const {
     const Part& stored = inner_->parts()[part];
     const Box& box = planes[0].box();
     const auto colour = planes.first(colour_count(stored));
@@ -116,8 +116,8 @@ class RgbReader final : public ReaderView {
     const ProfileTransform& transform = transforms_.at(part);
     transform.exists() ? transform.apply(samples_of(from).data(), samples_of(to).data(), box.area())
                        : mix_inks(samples_of(from), samples_of(to));
-    Colour rgb{Plane(SampleType::uint16, box), Plane(SampleType::uint16, box),
-               Plane(SampleType::uint16, box)};
+    RgbPlanes rgb{Plane(SampleType::uint16, box), Plane(SampleType::uint16, box),
+                  Plane(SampleType::uint16, box)};
     to.copy_to(rgb);
     return rgb;
   }

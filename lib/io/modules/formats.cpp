@@ -23,7 +23,7 @@ class Formats final : public FormatsModule {
     return ocio::view_transform(linear, view);
   }
   ColourSpace view_space(const std::string& view) const override { return ocio::view_space(view); }
-  FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) const override {
+  FlipError flip(const RgbPlanes& golden, const RgbPlanes& actual, bool hdr, int threads) const override {
     return oiio::flip(golden, actual, hdr, threads);
   }
   Plane draw_text(const std::string& text, const Box& box) const override {

@@ -2,14 +2,14 @@
 #include <ImfRgbaFile.h>
 
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
+#include "image/strided.h"
 #include "io/module.h"
-#include "io/strided.h"
 
 namespace glow {
 namespace {
 
-Colour read(const std::string& path, int part, const std::string& layer) {
+RgbPlanes read(const std::string& path, int part, const std::string& layer) {
   try {
     Imf::RgbaInputFile file(part, path.c_str(), layer, 0);
     const Imath::Box2i window = file.dataWindow();
@@ -19,7 +19,7 @@ Colour read(const std::string& path, int part, const std::string& layer) {
     file.setFrameBuffer(Imf::ComputeBasePointer(pixels.data(), window), 1, box.width());
     file.readPixels(window.min.y, window.max.y);
 
-    Colour colour;
+    RgbPlanes colour;
     constexpr auto step = static_cast<ptrdiff_t>(sizeof(Imf::Rgba));
     auto* first = reinterpret_cast<std::byte*>(pixels.data());
     for (Plane& plane : colour) {

@@ -34,9 +34,9 @@ auto with_config(const Action& action) {
 
 ColourTransform to_transform(const OCIO::ConstProcessorRcPtr& processor,
                              OCIO::OptimizationFlags optimisation) {
-  return [cpu = processor->getOptimizedCPUProcessor(optimisation)](const Colour& floats) {
+  return [cpu = processor->getOptimizedCPUProcessor(optimisation)](const RgbPlanes& floats) {
     const Box& box = floats[0].box();
-    Colour result = each_plane(floats, [&](const Plane& plane) {
+    RgbPlanes result = each_plane(floats, [&](const Plane& plane) {
       Plane copy(SampleType::float32, box);
       copy.paste(plane);
       return copy;

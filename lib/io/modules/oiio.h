@@ -75,7 +75,7 @@ class ImageReader final : public Reader {
 
 std::unique_ptr<Writer> create_writer(const WriteRequest& request, OutputFile& file);
 
-FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads);
+FlipError flip(const RgbPlanes& golden, const RgbPlanes& actual, bool hdr, int threads);
 Plane draw_text(const std::string& text, const Box& box);
 
 }  // namespace glow::oiio

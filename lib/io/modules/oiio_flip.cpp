@@ -18,7 +18,7 @@ OIIO_NAMESPACE_END
 namespace glow::oiio {
 namespace {
 
-OIIO::ImageBuf to_image(const Colour& colour) {
+OIIO::ImageBuf to_image(const RgbPlanes& colour) {
   const Box& box = colour[0].box();
   OIIO::ImageBuf image(OIIO::ImageSpec(box.width(), box.height(), 3, OIIO::TypeFloat));
   for (size_t c = 0; c < 3; ++c) {
@@ -30,7 +30,7 @@ OIIO::ImageBuf to_image(const Colour& colour) {
 
 }  // namespace
 
-FlipError flip(const Colour& golden, const Colour& actual, bool hdr, int threads) {
+FlipError flip(const RgbPlanes& golden, const RgbPlanes& actual, bool hdr, int threads) {
   use_threads(threads);
   OIIO::ImageBuf map = OIIO::ImageBufAlgo::experimental::FLIP_diff(to_image(golden), to_image(actual),
                                                                    {{"hdr", int{hdr}}}, {}, threads);

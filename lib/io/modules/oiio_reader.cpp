@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "base/text.h"
 #include "io/files.h"
 #include "io/labels/stamp.h"

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/os/machine.h"
 #include "io/png/inflater.h"
 
 namespace glow {

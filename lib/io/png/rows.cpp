@@ -7,8 +7,8 @@
 #include <new>
 
 #include "base/bytes.h"
+#include "base/vectorised.h"
 #include "io/deflate_stream.h"
-#include "io/vectorised.h"
 
 namespace glow::png {
 namespace {

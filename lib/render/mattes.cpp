@@ -1,0 +1,96 @@
+#include "render/mattes.h"
+
+#include <bit>
+#include <random>
+
+#include "kernels.h"
+#include "plan/axis.h"
+#include "render/samples.h"
+#include "render/steps.h"
+#include "render/survey.h"
+
+namespace glow {
+
+namespace {
+
+/// clamp((mask − low) × scale, 0, ceiling)
+Plane weighed(const Plane& mask, double low, double scale, double ceiling) {
+  Plane weight(SampleType::float32, mask.box());
+  if (!weight.empty()) run(glow_weigh, bits(to_float(mask)), scale, low, ceiling, floats(weight));
+  return weight;
+}
+
+}  // namespace
+
+Plane to_weight(const Plane& mask, const std::optional<Interval>& range) {
+  return range ? weighed(mask, range->low, 1 / (range->high - range->low), 1) : weighed(mask, 0, 1, 1e30);
+}
+
+Plane one_plus(const Plane& weight, double gain) { return weighed(weight, -1 / gain, gain, 1e6); }
+
+IdTable::IdTable(const std::map<uint32_t, Rgb>& gains) {
+  const size_t slots = std::bit_ceil(4 * gains.size() + 4);
+  shift_ = 32 - std::countr_zero(slots);
+  // Seeded, although the selection is the same whichever multipliers work.
+  std::mt19937 random(gains.size());
+  do {
+    for (uint32_t& multiplier : multipliers_) multiplier = random() | 1;
+    keys_.assign(slots, 0);
+    values_.assign(slots, {});
+  } while (!try_fill(gains));
+}
+
+bool IdTable::try_fill(const std::map<uint32_t, Rgb>& gains) {
+  const auto slot_of = [&](uint32_t key, size_t which) { return key * multipliers_[which] >> shift_; };
+  for (const auto& [id, gain] : gains) {
+    uint32_t key = id;
+    std::array value{static_cast<float>(gain[0]), static_cast<float>(gain[1]), static_cast<float>(gain[2]),
+                     1.F};
+    uint32_t slot = slot_of(key, 0);
+    for (int evictions = 0; value[3] != 0; ++evictions) {
+      if (evictions == 100) return false;
+      std::swap(key, keys_[slot]);
+      std::swap(value, values_[slot]);
+      slot = slot_of(key, slot == slot_of(key, 0) ? 1 : 0);
+    }
+  }
+  return true;
+}
+
+Selection IdTable::select(std::span<const Rank> ranks, const Box& window) const {
+  const Surface picked = Surface::zeros(window, 4);
+  const auto slots = static_cast<int>(keys_.size());
+  for (const Rank& rank : ranks) {
+    const Box box = overlap(window, overlap(rank.ids.box(), rank.coverage.box()));
+    if (box.empty() || is_black(rank.coverage)) continue;
+    run(glow_pick, bits(rank.ids.cropped(box)), bits(to_float(rank.coverage.cropped(box))),
+        Buffer<const uint32_t, 1>(keys_.data(), slots), Buffer<const float, 2>(values_[0].data(), 4, slots),
+        multipliers_[0], multipliers_[1], shift_, picked.rows(box.y).columns(box.x).exact());
+  }
+  return {picked.plane(3), picked.colour()};
+}
+
+RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows) {
+  constexpr double sigma = 2;
+  const Box& around = matte.box();
+  const RgbPlanes light =
+      each_plane(colour, [&](const Plane& plane) { return to_float(plane).framed(around); });
+  const Surface uncovered = Surface::blank(around, 4);
+  run(glow_uncovered, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), uncovered.exact());
+
+  const auto blur = [&](Direction direction, Range range) {
+    return Axis(direction, range, range.begin, Edge::black).blur(0, sigma, background_reach / sigma, 1);
+  };
+  const Box window{around.x, overlap(rows, around.y)};
+  const Surface background(window, 4);
+  Resident resident;
+  pull(std::array{blur(Direction::y, around.y), blur(Direction::x, around.x)}, uncovered, background, false,
+       resident);
+
+  const Surface objects(window, 3);
+  run(glow_unmix, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), background.exact(),
+      objects.exact());
+  return objects.colour();
+}
+
+}  // namespace glow

@@ -1,0 +1,227 @@
+#include "sequence/sequence.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <mutex>
+#include <numeric>
+
+#include "base/error.h"
+#include "base/os/machine.h"
+#include "base/parse.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "shot/choose_source.h"
+#include "shot/choose_veil.h"
+#include "shot/frame.h"
+#include "shot/stamp.h"
+
+namespace glow {
+namespace {
+
+/// The job's file names: those that it reads, then those that it writes.
+std::vector<std::string*> names_in(FrameJob& job) {
+  std::vector<std::string*> names = job.input_names();
+  std::ranges::copy(job.output_names(), std::back_inserter(names));
+  return names;
+}
+
+std::vector<int> gaps_in(const std::vector<int>& frames) {
+  int64_t step = 0;
+  for (size_t i = 1; i < frames.size(); ++i) step = std::gcd(step, int64_t{frames[i]} - frames[i - 1]);
+  std::vector<int> gaps;
+  for (size_t i = 1; i < frames.size(); ++i) {
+    for (int64_t frame = frames[i - 1] + step; frame < frames[i] && gaps.size() < most_frames;
+         frame += step) {
+      gaps.push_back(static_cast<int>(frame));
+    }
+  }
+  return gaps;
+}
+
+/// Up to `most` of `frames`: the middle one, then the middles of the halves, and so on.
+std::vector<int> spread_evenly(const std::vector<int>& frames, size_t most) {
+  std::vector<int> chosen;
+  for (std::deque<std::span<const int>> rest{frames}; !rest.empty() && chosen.size() < most;
+       rest.pop_front()) {
+    const std::span<const int> run = rest.front();
+    if (run.empty()) continue;
+    chosen.push_back(run[run.size() / 2]);
+    rest.insert(rest.end(), {run.first(run.size() / 2), run.subspan(run.size() / 2 + 1)});
+  }
+  return chosen;
+}
+
+/// Absent for a frame that cannot be read, which will be reported if it is run.
+std::optional<Guesses> guesses_of(const FrameJob& job, ThreadPool& pool) {
+  try {
+    Inputs inputs(job, pool.size());
+    for (Look look : job.looks()) {
+      look.allow_unmatched = true;
+      Report unread;
+      choose_source(inputs, look, *job.frame, pool, unread);
+      choose_veil(inputs, look, job.protect, pool);
+    }
+    return inputs.guesses();
+  } catch (const Error& error) {
+    if (error.kind() == Error::Kind::usage) throw;
+    return std::nullopt;
+  }
+}
+
+/// Gives whether it failed for want of memory.
+bool run_one(FrameResult& result, RunOptions options, Workshop& workshop) {
+  using enum FrameResult::Status;
+  Stopwatch clock;
+  bool lacked_memory = false;
+  try {
+    if (options.skip_existing && is_done(result.job, result.report.warnings)) {
+      result.status = skipped;
+    } else {
+      result.report = (options.dry_run ? rehearse_frame : run_frame)(result.job, workshop);
+      result.status = options.dry_run ? planned : written;
+    }
+  } catch (const Error& error) {
+    lacked_memory = error.kind() == Error::Kind::memory;
+    if (error.kind() != Error::Kind::failure && !lacked_memory) throw;
+    result.status = failed;
+    result.error = error.what();
+  }
+  result.seconds = clock.lap();
+  return lacked_memory;
+}
+
+/// One frame to a thread wastes nothing on waiting. Threads with no frame of their own help with the others'
+/// bands.
+size_t frames_at_once(const Sequence& sequence, const ThreadPool& pool) {
+  const FrameJob job = sequence.job(0);
+  return affordable_tasks(std::min<size_t>(pool.size(), sequence.size()),
+                          job.files_read().size() + job.files_written().size() + 1);
+}
+
+}  // namespace
+
+Shard parse_shard(std::string_view text) {
+  const auto halves = split(text, '/');
+  if (halves.size() != 2) fail_usage("'{}' is not of the form K/N", text);
+  const int count = parse_integer(halves[1], 1);
+  return {parse_integer(halves[0], 1, count), count};
+}
+
+Sequence::Sequence(FrameJob job, std::vector<int> frames, Shard shard)
+    : job_(std::move(job)), input_count_(job_.input_names().size()), frames_(std::move(frames)) {
+  check_options(job_);
+  // Beside an input such as "take#2.exr", an output's "#" is a letter too.
+  bool has_literal_input = false;
+  for (const std::string* name : names_in(job_)) {
+    if (patterns_.size() < input_count_) {
+      patterns_.push_back(FramePattern::of_input(*name));
+      has_literal_input =
+          has_literal_input || patterns_.back().has_number() != FramePattern(*name).has_number();
+    } else {
+      patterns_.push_back(has_literal_input && frames_.empty() ? FramePattern::literal(*name)
+                                                               : FramePattern(*name));
+    }
+  }
+  if (frames_.empty()) find_frames();
+
+  const auto boundary = [&](size_t count, int64_t part) {
+    return static_cast<ptrdiff_t>((count * part + shard.count - 1) / shard.count);
+  };
+  still_count_ = boundary(1, shard.index) - boundary(1, shard.index - 1);
+  const std::vector<int> all = std::move(frames_);
+  frames_ = {all.begin() + boundary(all.size(), shard.index - 1),
+             all.begin() + boundary(all.size(), shard.index)};
+  if (is_still_) check_frame_number(job_);
+  announce_names(all);
+}
+
+void Sequence::find_frames() {
+  const size_t first = std::ranges::find_if(patterns_, &FramePattern::has_number) - patterns_.begin();
+  is_still_ = first == patterns_.size();
+  if (is_still_) return;
+  const std::string& name = *names_in(job_)[first];
+  if (job_.frame) {
+    frames_ = {*job_.frame};
+    return;
+  }
+  if (first >= input_count_)
+    fail_usage("{}: has a place for a frame number, but no input has; give --frames", name);
+  frames_ = patterns_[first].frames_on_disk();
+  if (frames_.empty()) fail("{}: no frames of that name are on disk", name);
+  if (frames_.size() > most_frames)
+    fail("{}: {} frames are past the limit of {}", name, frames_.size(), most_frames);
+  gaps_ = gaps_in(frames_);
+}
+
+void Sequence::announce_names(const std::vector<int>& all_frames) const {
+  for (const FramePattern& output : std::span(patterns_).subspan(input_count_)) {
+    if (!output.has_number() && all_frames.size() > 1)
+      fail_usage("{}: would get all {} frames; put #### in its file name", output.path(0), all_frames.size());
+  }
+  FileGuard& guard = *job_.guard;
+  bool replaces = false;
+  for (size_t index = 0; index < (is_still_ ? 1 : frames_.size()); ++index) {
+    const FrameJob frame = job(index);
+    announce_files(frame, guard);
+    for (std::error_code error; const std::string& path : frame.files_written())
+      replaces = replaces || std::filesystem::exists(path, error);
+  }
+  // Frames that are not being run have inputs too, but only one that exists can be lost.
+  for (const FramePattern& input : std::span(patterns_).first(replaces ? input_count_ : 0)) {
+    for (const int frame : input.has_number() ? input.frames_on_disk() : std::vector<int>{})
+      guard.will_read(input.path(frame));
+  }
+}
+
+const Guesses& Sequence::settle_guesses(Workshop& workshop) {
+  // Only black masks, which cannot vote, make it look at more than five.
+  constexpr size_t most_frames_seen = 255;
+  if (is_still_ || frames_.empty()) return job_.assumed;
+  const auto inputs = std::span(patterns_).first(input_count_);
+  const auto numbered = std::ranges::find_if(inputs, &FramePattern::has_number);
+  Poll poll(job_.assumed);
+  for (const int frame : numbered == inputs.end()
+                             ? std::vector{frames_[0]}
+                             : spread_evenly(numbered->frames_on_disk(), most_frames_seen)) {
+    FrameJob sample = job_at(frame);
+    sample.assumed = poll.settled();
+    if (const auto guesses = guesses_of(sample, workshop.pool); guesses && !poll.hear(*guesses)) break;
+  }
+  return job_.assumed = poll.result();
+}
+
+FrameJob Sequence::job(size_t index) const { return is_still_ ? job_ : job_at(frames_[index]); }
+
+FrameJob Sequence::job_at(int frame) const {
+  FrameJob job = job_;
+  job.frame = frame;
+  for (size_t i = 0; std::string* name : names_in(job)) *name = patterns_[i++].path(frame);
+  return job;
+}
+
+void run_sequence(const Sequence& sequence, RunOptions options, Workshop& workshop,
+                  const std::function<void(FrameResult)>& on_result) {
+  if (sequence.size() == 0) return;
+  const size_t at_once = frames_at_once(sequence, workshop.pool);
+  std::vector<size_t> to_run_alone;
+  std::mutex mutex;
+  workshop.pool.few_at_once(sequence.size(), at_once, [&](size_t index) {
+    FrameResult result{index, sequence.job(index)};
+    const bool lacked_memory = run_one(result, options, workshop);
+    const std::scoped_lock lock(mutex);
+    if (lacked_memory && at_once > 1) {
+      to_run_alone.push_back(index);
+    } else {
+      on_result(std::move(result));
+    }
+  });
+  std::ranges::sort(to_run_alone);
+  for (const size_t index : to_run_alone) {
+    FrameResult result{index, sequence.job(index)};
+    run_one(result, options, workshop);
+    on_result(std::move(result));
+  }
+}
+
+}  // namespace glow

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/frames.h"
+#include "shot/frame_job.h"
+#include "shot/report.h"
+#include "shot/workshop.h"
+
+namespace glow {
+
+struct Shard {
+  /// From 1.
+  int index = 1;
+  int count = 1;
+};
+
+/// K/N.
+Shard parse_shard(std::string_view text);
+
+/// A job whose names may hold frame patterns. A still is a sequence of one.
+class Sequence {
+ public:
+  /// Empty `frames` are those on disk. Tells the job's guard of its files, which refuses
+  /// outputs that would hit an input or each other.
+  Sequence(FrameJob job, std::vector<int> frames, Shard shard = {});
+
+  /// Makes each guess once for all the frames, from a few of those on disk: the same few whichever are to be
+  /// run.
+  const Guesses& settle_guesses(Workshop& workshop);
+
+  bool is_still() const { return is_still_; }
+  size_t size() const { return is_still_ ? still_count_ : frames_.size(); }
+  const std::vector<int>& frames() const { return frames_; }
+  /// Frames that are not on disk, between evenly spaced ones that are.
+  const std::vector<int>& gaps() const { return gaps_; }
+  FrameJob job(size_t index) const;
+
+ private:
+  void find_frames();
+  void announce_names(const std::vector<int>& all_frames) const;
+  FrameJob job_at(int frame) const;
+
+  FrameJob job_;
+  /// For the job's names, inputs first.
+  std::vector<FramePattern> patterns_;
+  size_t input_count_ = 0;
+  std::vector<int> frames_;
+  std::vector<int> gaps_;
+  bool is_still_ = false;
+  size_t still_count_ = 1;
+};
+
+struct FrameResult {
+  enum class Status { written, skipped, failed, planned };
+
+  size_t index = 0;
+  FrameJob job;
+  Status status = Status::written;
+  std::string error;
+  Report report;
+  double seconds = 0;
+};
+
+struct RunOptions {
+  bool skip_existing = false;
+  /// Frames are only rehearsed.
+  bool dry_run = false;
+};
+
+/// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
+/// one at a time. Only a wrong request or a failed device stops the run.
+void run_sequence(const Sequence& sequence, RunOptions options, Workshop& workshop,
+                  const std::function<void(FrameResult)>& on_result);
+
+}  // namespace glow

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/devices.h"
+#include "io/file_guard.h"
+#include "io/format.h"
+#include "look/fields.h"
+#include "look/look.h"
+#include "shot/guesses.h"
+
+namespace glow {
+
+/// What the outputs hold.
+struct Show {
+  enum class Kind { result, source, glow, octave, buffers };
+  Kind kind = Kind::result;
+  /// From 1, the narrowest.
+  int octave = 0;
+};
+
+/// Values of one field, to be compared on a contact sheet.
+using Wedge = std::vector<Setting>;
+
+enum class AlphaChoice { automatic, keep, opaque };
+
+/// One frame's files, and what to do with them.
+struct FrameJob {
+  std::string beauty;
+  std::string mask;
+  std::vector<std::string> outputs;
+  std::string glow_out;
+  std::optional<int> frame;
+
+  Look look;
+  Show show;
+  std::vector<Wedge> wedges;
+
+  DeviceChoice device;
+
+  /// A file, or a layer or channel of the inputs.
+  std::string protect;
+  std::string beauty_layer;
+  bool fit_mask = false;
+  std::string colour_space;
+  /// What need not be guessed from this frame's pixels.
+  Guesses assumed;
+
+  std::string add_layer;
+  std::optional<SampleType> type;
+  std::optional<Compression> compression;
+  std::string view;
+  AlphaChoice alpha = AlphaChoice::automatic;
+
+  /// Hears of the files that turn up only as the job runs. May be null.
+  FileGuard* guard = nullptr;
+
+  /// For each tile of a wedge, the settings on top of the look. With no wedge, one tile with none.
+  std::vector<std::vector<Setting>> tiles() const;
+  std::vector<Look> looks() const;
+  bool makes_sheet() const { return show.kind == Show::Kind::buffers || !wedges.empty(); }
+  /// Every file that it may read, and that it writes.
+  std::vector<std::string> files_read() const;
+  std::vector<std::string> files_written() const;
+  /// The same names, but for those in wedges, to be changed.
+  std::vector<std::string*> input_names();
+  std::vector<std::string*> output_names();
+};
+
+Show parse_show(std::string_view text);
+/// FIELD=A,B,C, or FIELD=A;B;C where values hold commas.
+Wedge parse_wedge(std::string_view text);
+
+/// For options that take a layer or a file.
+bool names_a_file(const std::string& name);
+bool aperture_is_a_file(const Look& look);
+/// The look's names of image files.
+std::vector<std::string*> files_in(Look& look);
+
+/// Throws a usage Error for an animated look on a frame with no number.
+void check_frame_number(const FrameJob& job);
+
+/// Throws a usage Error for options that cannot work together, without touching a file.
+void check_options(const FrameJob& job);
+
+/// Tells `guard` of the job's files.
+void announce_files(const FrameJob& job, FileGuard& guard);
+
+}  // namespace glow

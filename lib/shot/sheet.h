@@ -1,0 +1,34 @@
+#pragma once
+
+#include <list>
+
+#include "shot/glow_pass.h"
+
+namespace glow {
+
+/// A labelled contact sheet of the job's wedges, or else of every stage of its look.
+class ContactSheet {
+ public:
+  /// Plans every tile, but reads no more pixels than that takes.
+  ContactSheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report);
+
+  Box box() const;
+  uint64_t memory_needed() const;
+  /// In the working space. Can be called once.
+  RgbPlanes draw(Report& report);
+
+ private:
+  class Canvas;
+  void draw_buffers(Canvas& canvas, Report& report);
+  void draw_wedges(Canvas& canvas, Report& report);
+
+  const FrameJob& job_;
+  Inputs& inputs_;
+  ThreadPool& pool_;
+  /// One for each tile of a wedge. For the stages, the whole look and then each octave.
+  std::list<GlowPass> passes_;
+  int tiles_ = 0;
+  int columns_ = 0;
+};
+
+}  // namespace glow
