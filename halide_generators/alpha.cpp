@@ -83,7 +83,7 @@ class Cover : public Kernel<Cover> {
     output(x, y, c) = mux(c, pixel(x, y));
 
     schedule_colours(output, output, 4);
-    pixel.compute_at(output, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
+    if (!on_gpu()) pixel.compute_at(output, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
   }
 };
 

@@ -148,8 +148,9 @@ class Product : public Kernel<Product> {
   }
 };
 
-/// One channel of a transform, moved, as light: rounding errors around 0 do not go below it.
-class Settle : public Kernel<Settle> {
+/// Copies a window out of the real or the imaginary part of a transform. Light is never negative, so
+/// rounding errors below 0 become 0.
+class Extract : public Kernel<Extract> {
  public:
   Input<Buffer<float, 3>> input{"input"};
   Input<int> dx{"dx"}, dy{"dy"}, channel{"channel"};
@@ -182,9 +183,9 @@ class Tier : public Kernel<Tier> {
   }
 };
 
-/// A transform's rounding leaves ghosts of a bright light, a last bit of it high, in what should be black.
-/// This fades out what is that faint. The output may be the input.
-class Quieten : public Kernel<Quieten> {
+/// A transform's rounding errors leave faint copies of a bright light, about 1e-7 of it, where there should
+/// be black. This fades out whatever is that faint. The output may be the input.
+class FadeNoise : public Kernel<FadeNoise> {
  public:
   Input<Buffer<float, 2>> input{"input"};
   Output<Buffer<float, 2>> light{"light"};
@@ -201,16 +202,9 @@ class Quieten : public Kernel<Quieten> {
     light(x, y) = clamp(2 * (input(x, y) - noise()), 0.F, input(x, y));
 
     schedule_pixels(light);
-    columns.compute_root();
+    schedule_column_totals(columns, rows);
     noise.compute_root();
-    if (on_gpu()) {
-      columns.gpu_tile(x, xi, 64, TailStrategy::GuardWithIf)
-          .update()
-          .gpu_tile(x, xi, 64, TailStrategy::GuardWithIf);
-      noise.gpu_single_thread().update().gpu_single_thread();
-    } else {
-      schedule_pixels(columns.update().reorder(x, rows));
-    }
+    if (on_gpu()) noise.gpu_single_thread().update().gpu_single_thread();
   }
 };
 
@@ -220,6 +214,6 @@ HALIDE_REGISTER_GENERATOR(glow::kernels::Butterfly, butterfly)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Gather, gather)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Transpose, transpose)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Product, product)
-HALIDE_REGISTER_GENERATOR(glow::kernels::Settle, settle)
-HALIDE_REGISTER_GENERATOR(glow::kernels::Quieten, quieten)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Extract, extract)
+HALIDE_REGISTER_GENERATOR(glow::kernels::FadeNoise, fade_noise)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Tier, tier)

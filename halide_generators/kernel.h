@@ -115,6 +115,22 @@ class Kernel : public Generator<Derived> {
     schedule_pixels(stage);
   }
 
+  /// For a function of x alone, whose update runs down the `rows` of each column.
+  void schedule_column_totals(Func totals, const RDom& rows, int vectors = 2) {
+    totals.compute_root();
+    if (on_gpu()) {
+      RVar next("next");
+      totals.gpu_tile(x, xi, 64, TailStrategy::GuardWithIf)
+          .update()
+          .split(rows, rows, next, 16, TailStrategy::GuardWithIf)
+          .unroll(next)
+          .gpu_tile(x, xi, 64, TailStrategy::GuardWithIf);
+    } else {
+      totals.vectorize(x, vectors * lanes(), TailStrategy::GuardWithIf);
+      totals.update().reorder(x, rows).vectorize(x, vectors * lanes(), TailStrategy::GuardWithIf);
+    }
+  }
+
   /// For complex columns, which come in whole vectors.
   void schedule_columns(Func output) {
     output.bound(c, 0, 2).reorder(c, x, y).unroll(c);

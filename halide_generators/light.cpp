@@ -52,7 +52,7 @@ class Emit : public Kernel<Emit> {
 };
 
 /// Grades the whole source, then scales down pixels brighter than `limit`.
-class Shape : public Kernel<Shape> {
+class Grade : public Kernel<Grade> {
  public:
   Input<Buffer<float, 3>> input{"input"};
   Input<float> scale{"scale"}, offset{"offset"}, ceiling{"ceiling"}, limit{"limit"};
@@ -68,7 +68,7 @@ class Shape : public Kernel<Shape> {
 };
 
 /// A 3 × 3 colour matrix, by rows.
-class Mix : public Kernel<Mix> {
+class Transform : public Kernel<Transform> {
  public:
   Input<Buffer<float, 3>[3]> colour{"colour"};
   Input<float[9]> matrix{"matrix"};
@@ -154,6 +154,6 @@ class Composite : public Kernel<Composite> {
 }  // namespace glow::kernels
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Emit, emit)
-HALIDE_REGISTER_GENERATOR(glow::kernels::Shape, shape)
-HALIDE_REGISTER_GENERATOR(glow::kernels::Mix, mix)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Grade, grade)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Transform, transform)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Composite, composite)

@@ -47,7 +47,7 @@ class Pick : public Kernel<Pick> {
 };
 
 /// The colour of the pixels that a matte leaves wholly uncovered, with a fourth channel that marks them.
-class Uncovered : public Kernel<Uncovered> {
+class Background : public Kernel<Background> {
  public:
   Input<Buffer<uint32_t, 2>[3]> colour{"colour"};
   Input<Buffer<float, 2>> matte{"matte"};
@@ -86,5 +86,5 @@ class Unmix : public Kernel<Unmix> {
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Weigh, weigh)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Pick, pick)
-HALIDE_REGISTER_GENERATOR(glow::kernels::Uncovered, uncovered)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Background, background)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Unmix, unmix)

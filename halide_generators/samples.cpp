@@ -66,9 +66,25 @@ class Quantise : public Kernel<Quantise> {
   }
 };
 
+/// Copies one channel between two layouts of any strides.
+class Restride : public Kernel<Restride> {
+ public:
+  Input<Buffer<void, 2>> input{"input"};
+  Output<Buffer<void, 2>> output{"output"};
+
+  void generate() {
+    output(x, y) = input(x, y);
+
+    input.dim(0).set_stride(Expr());
+    output.dim(0).set_stride(Expr());
+    schedule_pixels(output);
+  }
+};
+
 }  // namespace glow::kernels
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Convert, convert)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Widen, widen)
 HALIDE_REGISTER_GENERATOR(glow::kernels::LookUp, look_up)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Quantise, quantise)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Restride, restride)

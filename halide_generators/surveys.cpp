@@ -6,7 +6,12 @@ namespace glow::kernels {
 template <class Derived>
 class Survey : public Kernel<Derived> {
  protected:
-  using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::lanes;
+  using Kernel<Derived>::x, Kernel<Derived>::y, Kernel<Derived>::lanes, Kernel<Derived>::on_gpu;
+
+  void answer(Func found, const std::vector<Expr>& values) {
+    found(x) = mux(x, values);
+    if (on_gpu()) found.gpu_single_thread();
+  }
 
   /// The largest of `measure`, which is never negative, over `window`. Columns first, a vector at a time.
   template <class Window>
@@ -22,10 +27,13 @@ class Survey : public Kernel<Derived> {
     overall() = cast(measure.type(), 0);
     overall() = max(overall(), columns(across));
 
-    const int width = 4 * lanes();
-    columns.compute_root().vectorize(x, width, TailStrategy::GuardWithIf);
-    columns.update().reorder(x, rows).vectorize(x, width, TailStrategy::GuardWithIf);
-    overall.compute_root().update().atomic().vectorize(across, width, TailStrategy::GuardWithIf);
+    this->schedule_column_totals(columns, rows, 4);
+    overall.compute_root();
+    if (on_gpu()) {
+      overall.gpu_single_thread().update().gpu_single_thread();
+    } else {
+      overall.update().atomic().vectorize(across, 4 * lanes(), TailStrategy::GuardWithIf);
+    }
     return overall();
   }
 };
@@ -34,25 +42,25 @@ class Survey : public Kernel<Derived> {
 class Peak : public Survey<Peak> {
  public:
   Input<Buffer<void, 2>> input{"input"};
-  Output<uint32_t> peak{"peak"};
+  Output<Buffer<uint32_t, 1>> found{"found"};
 
-  void generate() { peak() = cast<uint32_t>(largest(magnitude_bits(input(x, y)), input)); }
+  void generate() { answer(found, {cast<uint32_t>(largest(magnitude_bits(input(x, y)), input))}); }
 };
 
 /// The lowest and the highest bits of any sample.
 class Bounds : public Survey<Bounds> {
  public:
   Input<Buffer<void, 2>> input{"input"};
-  Output<Buffer<void, 1>> bounds{"bounds"};
+  Output<Buffer<void, 1>> found{"found"};
 
-  void generate() { bounds(x) = select(x == 0, ~largest(~input(x, y), input), largest(input(x, y), input)); }
+  void generate() { answer(found, {~largest(~input(x, y), input), largest(input(x, y), input)}); }
 };
 
 /// Over finite pixels: the largest difference between channels, and the largest value.
 class Extremes : public Survey<Extremes> {
  public:
   Input<Buffer<void, 2>[3]> colour{"colour"};
-  Output<float> colourfulness{"colourfulness"}, highest{"highest"};
+  Output<Buffer<float, 1>> found{"found"};
 
   void generate() {
     const Expr r = colour[0](x, y);
@@ -61,13 +69,12 @@ class Extremes : public Survey<Extremes> {
     const Expr counts = is_number(r) && is_number(g) && is_number(b);
     const Expr high = max(light_of(r), light_of(g), light_of(b));
     const Expr low = min(light_of(r), light_of(g), light_of(b));
-    colourfulness() = largest(select(counts, high - low, 0.F), colour[0]);
-    highest() = largest(high, colour[0]);
+    answer(found, {largest(select(counts, high - low, 0.F), colour[0]), largest(high, colour[0])});
   }
 };
 
 /// For each column, counts of what tells a cut-out from a glow map. See glow::AlphaCounts.
-class Census : public Kernel<Census> {
+class CountAlpha : public Kernel<CountAlpha> {
  public:
   Input<Buffer<uint32_t, 2>[3]> colour{"colour"};
   Input<Buffer<uint32_t, 2>> alpha{"alpha"};
@@ -92,9 +99,13 @@ class Census : public Kernel<Census> {
                  totals(x)[3] + cast<int>(abs(a - 0.5F) > 0.75F)};
     counts(x, c) = cast<uint32_t>(mux(c, totals(x)));
 
-    schedule_pixels(totals.compute_root());
-    schedule_pixels(totals.update().reorder(x, row));
-    schedule_pixels(counts.bound(c, 0, 4).unroll(c));
+    schedule_column_totals(totals, row);
+    counts.bound(c, 0, 4).reorder(c, x).unroll(c);
+    if (on_gpu()) {
+      counts.gpu_tile(x, xi, 64, TailStrategy::GuardWithIf);
+    } else {
+      schedule_pixels(counts);
+    }
   }
 };
 
@@ -102,5 +113,5 @@ class Census : public Kernel<Census> {
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Peak, peak)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Extremes, extremes)
-HALIDE_REGISTER_GENERATOR(glow::kernels::Census, census)
+HALIDE_REGISTER_GENERATOR(glow::kernels::CountAlpha, count_alpha)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Bounds, bounds)

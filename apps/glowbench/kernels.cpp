@@ -83,10 +83,10 @@ void measure_gpu(const RgbPlanes& beauty, const RgbPlanes& light, const Device& 
     engine.spread(workshop.pool, workshop.spectra);
     return engine.blend(beauty, {frame.y}, Blend::add);
   };
-  const double with_transfers = median_seconds([&] { glow().colour(); });
+  const double with_transfers = median_seconds([&] { glow().on_host().planes(); });
   const double copies = median_seconds([&] {
     for (const Plane& plane : light) Surface::of(plane, device);
-    for (const Plane& plane : beauty) Surface::of(plane, device).plane();
+    for (const Plane& plane : beauty) Surface::of(plane, device).on_host();
   });
   for (const RgbPlanes* colour : {&beauty, &light}) {
     for (const Plane& plane : *colour) resident->keep(plane);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "device/runtime.h"
+#include "device/device.h"
 #include "kernels.h"
 #include "render/samples.h"
 #include "render/survey.h"
@@ -29,9 +29,14 @@ Difference difference(const Plane& golden, const Plane& actual, const Tolerance&
   const Plane failing(SampleType::float32, box);
   const Plane columns(SampleType::float32, {box.x, {0, 4}});
   const bool as_stored = golden.type() == SampleType::uint32 && actual.type() == SampleType::uint32;
-  run(glow_difference, bits(as_stored ? golden : to_float(golden)),
-      bits(as_stored ? actual : to_float(actual)), tolerance.absolute, tolerance.relative, tolerance.exact,
-      floats(failing), floats(columns), floats(worst));
+  cpu_device().run(kernels::difference, {.golden = bits(as_stored ? golden : to_float(golden)),
+                                         .actual = bits(as_stored ? actual : to_float(actual)),
+                                         .absolute = tolerance.absolute,
+                                         .relative = tolerance.relative,
+                                         .exact = tolerance.exact,
+                                         .failing = floats(failing),
+                                         .columns = floats(columns),
+                                         .worst = floats(worst)});
 
   const auto sum = [&](int row) {
     return std::reduce(columns.row<float>(row).begin(), columns.row<float>(row).end(), 0.0);

@@ -23,6 +23,8 @@ View bytes_view(Memory memory, size_t bytes) {
 
 Gpu::Gpu(DeviceInfo info, const Driver& driver)
     : Device(std::move(info)), driver_(driver), interface_(driver.select(*this->info().index)) {
+  // Or else a kernel with working memory of its own would wait for the GPU each time, to free it.
+  halide_reuse_device_allocations(nullptr, true);
   Surface::zeros({{0, 1}, {0, 1}}, 1, *this);
   Gpu::finish();
 }
@@ -35,7 +37,7 @@ Memory Gpu::allocate(size_t bytes) const {
   auto block = idle ? std::move(idle.mapped()) : nullptr;
   if (!block) {
     if (bytes > std::numeric_limits<int>::max()) check(halide_error_code_device_malloc_failed);
-    block = std::make_unique<Buffer<uint8_t, 1>>(static_cast<uint8_t*>(nullptr), static_cast<int>(bytes));
+    block = std::make_unique<Block>(static_cast<uint8_t*>(nullptr), static_cast<int>(bytes));
     const std::scoped_lock lock(mutex_);
     start_runtime();
     if (block->device_malloc(interface_) != 0) {
@@ -46,13 +48,14 @@ Memory Gpu::allocate(size_t bytes) const {
     }
   }
   // Queued kernels may still use a block that comes back, but they run before its next user's.
-  return {nullptr, {block.release(), [this, bytes](Buffer<uint8_t, 1>* used) {
-                      const std::scoped_lock lock(pool_mutex_);
-                      idle_blocks_.emplace(bytes, used);
-                    }}};
+  const auto recycle = [this, bytes](Block* used) {
+    const std::scoped_lock lock(pool_mutex_);
+    idle_blocks_.emplace(bytes, used);
+  };
+  return {*this, std::shared_ptr<Block>(block.release(), recycle), 0};
 }
 
-std::shared_ptr<std::byte> Gpu::allocate_host(size_t bytes) const {
+Memory Gpu::allocate_host(size_t bytes) const {
   bytes = size_class(bytes);
   std::unique_lock pool(pool_mutex_);
   const auto idle = idle_pinned_.extract(bytes);
@@ -64,10 +67,10 @@ std::shared_ptr<std::byte> Gpu::allocate_host(size_t bytes) const {
     if (!memory) check(halide_error_code_device_malloc_failed);
     pinned_[memory] = memory + bytes;
   }
-  return {memory, [this, bytes](std::byte* used) {
-            const std::scoped_lock lock(pool_mutex_);
-            idle_pinned_.emplace(bytes, used);
-          }};
+  return std::shared_ptr<std::byte>(memory, [this, bytes](std::byte* used) {
+    const std::scoped_lock lock(pool_mutex_);
+    idle_pinned_.emplace(bytes, used);
+  });
 }
 
 bool Gpu::is_pinned(const std::byte* address) const {
@@ -84,21 +87,18 @@ void Gpu::copy(View from, View to, bool to_device) const {
   check(halide_buffer_copy(nullptr, source, to_device ? interface_ : nullptr, to));
 }
 
-Memory Gpu::upload(std::shared_ptr<std::byte> host, size_t bytes) const {
-  // On the calling thread, while the band is in its cache. The driver would do it under its lock.
-  if (!is_pinned(host.get())) {
-    auto pinned = allocate_host(bytes);
-    std::memcpy(pinned.get(), host.get(), bytes);
-    host = std::move(pinned);
-  }
+Memory Gpu::upload(const Memory& host, size_t bytes) const {
+  // The driver would make this copy too, but under its lock, and when the band has left this core's cache.
+  const Memory pinned = is_pinned(host.host.get()) ? host : allocate_host(bytes);
+  if (pinned != host) std::memcpy(pinned.host.get(), host.host.get(), bytes);
   Memory memory = allocate(bytes);
-  copy(bytes_view({host}, bytes), bytes_view(memory, bytes), true);
+  copy(bytes_view(pinned, bytes), bytes_view(memory, bytes), true);
   return memory;
 }
 
-std::shared_ptr<std::byte> Gpu::download(const Memory& memory, size_t bytes) const {
+Memory Gpu::download(const Memory& memory, size_t bytes) const {
   auto host = allocate_host(bytes);
-  copy(bytes_view(memory, bytes), bytes_view({host}, bytes), false);
+  copy(bytes_view(memory, bytes), bytes_view(host, bytes), false);
   return host;
 }
 

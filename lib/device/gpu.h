@@ -14,10 +14,11 @@ class Gpu final : public Device {
   /// Throws unless it runs a kernel.
   Gpu(DeviceInfo info, const Driver& driver);
 
+  const halide_device_interface_t* interface() const override { return interface_; }
   Memory allocate(size_t bytes) const override;
-  std::shared_ptr<std::byte> allocate_host(size_t bytes) const override;
-  Memory upload(std::shared_ptr<std::byte> host, size_t bytes) const override;
-  std::shared_ptr<std::byte> download(const Memory& memory, size_t bytes) const override;
+  Memory allocate_host(size_t bytes) const override;
+  Memory upload(const Memory& host, size_t bytes) const override;
+  Memory download(const Memory& memory, size_t bytes) const override;
   void finish() const override;
 
  private:
@@ -27,7 +28,7 @@ class Gpu final : public Device {
   const Driver& driver_;
   const halide_device_interface_t* interface_;
   // By size.
-  mutable std::multimap<size_t, std::unique_ptr<Buffer<uint8_t, 1>>> idle_blocks_;
+  mutable std::multimap<size_t, std::unique_ptr<Block>> idle_blocks_;
   mutable std::multimap<size_t, std::byte*> idle_pinned_;
   /// The end of each pinned block, by its start.
   mutable std::map<const std::byte*, const std::byte*> pinned_;

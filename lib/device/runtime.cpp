@@ -1,7 +1,9 @@
 #include "device/runtime.h"
 
+#include <HalideRuntime.h>
+
+#include <array>
 #include <cstdlib>
-#include <new>
 #include <string>
 
 #include "base/error.h"
@@ -21,13 +23,6 @@ int can_use_features(int count, const uint64_t* features) {
   return halide_default_can_use_target_features(count, features);
 }
 
-Buffer<void, 2> view(const Plane& plane, halide_type_t type) {
-  const Box& box = plane.box();
-  const std::array<halide_dimension_t, 2> shape{
-      {{box.x.begin, box.width(), 1}, {box.y.begin, box.height(), static_cast<int>(plane.stride())}}};
-  return Buffer<void, 2>(type, plane.row(box.y.begin).data(), 2, shape.data());
-}
-
 }  // namespace
 
 void start_runtime() {
@@ -45,15 +40,6 @@ void start_runtime() {
   }();
 }
 
-void check_kernel(int status) {
-  if (status == halide_error_code_out_of_memory) throw std::bad_alloc();
-  if (status != halide_error_code_success) fail("a kernel failed: {}", last_message);
-}
-
 const std::string& last_kernel_message() { return last_message; }
-
-Buffer<void, 2> bits(const Plane& plane) { return view(plane, bits_type(plane.type())); }
-
-Buffer<float, 2> floats(const Plane& plane) { return view(plane, halide_type_of<float>()).as<float>(); }
 
 }  // namespace glow

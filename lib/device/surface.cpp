@@ -32,7 +32,8 @@ Surface Surface::dense(SampleType type, const Box& box, int channels, const Devi
 
 Surface Surface::blank(const Box& box, int channels, const Device& device) {
   Surface surface(box, channels, device);
-  // Filters carry padding along but never mix it in. It matters only because stray denormals slow a CPU down.
+  // Filters compute the padding too, though it never reaches the window. Stray denormals there slow a CPU
+  // down.
   if (!device.is_cpu()) return surface;
   auto* row = reinterpret_cast<float*>(surface.memory_.host.get());
   for (int i = 0; i < channels * box.height(); ++i, row += surface.channel_stride_)
@@ -53,13 +54,8 @@ Surface Surface::of(const Plane& plane, const Device& device) {
   surface.box_ = plane.box();
   surface.channels_ = 1;
   surface.row_stride_ = static_cast<int>(plane.stride());
-  surface.memory_ = device.upload(plane.samples(), surface.span_bytes());
+  surface.memory_ = device.fetch(plane).memory();
   return surface;
-}
-
-size_t Surface::span_bytes() const {
-  return size_of(type_) * (static_cast<size_t>(box_.height() - 1) * row_stride_ +
-                           (channels_ - 1) * channel_stride_ + box_.width());
 }
 
 Surface Surface::at(ptrdiff_t samples) const {
@@ -96,23 +92,22 @@ Surface Surface::repeated(Range rows) const {
 }
 
 void Surface::clear() const {
-  if (!empty()) device_->run(on_any::clear, padded());
+  if (!empty()) device_->run(kernels::clear, {.output = padded()});
 }
 
 Surface Surface::on_host() const {
   Surface copy = *this;
-  copy.memory_ = {device_->download(memory_, span_bytes())};
+  const size_t samples =
+      static_cast<size_t>(box_.height() - 1) * row_stride_ + (channels_ - 1) * channel_stride_ + box_.width();
+  copy.memory_ = device_->download(memory_, samples * size_of(type_));
   copy.device_ = &cpu_device();
   return copy;
 }
 
-Plane Surface::plane(int channel) const {
-  return {type_, box_, on_host().channel(channel).memory_.host, row_stride_};
-}
+Plane Surface::plane(int channel) const { return {type_, box_, this->channel(channel).memory_, row_stride_}; }
 
-RgbPlanes Surface::colour() const {
-  const Surface host = on_host();
-  return channels_ == 1 ? grey(host.plane()) : RgbPlanes{host.plane(0), host.plane(1), host.plane(2)};
+RgbPlanes Surface::planes() const {
+  return channels_ == 1 ? grey(plane()) : RgbPlanes{plane(0), plane(1), plane(2)};
 }
 
 View Surface::view(halide_type_t type, int width) const {

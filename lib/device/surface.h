@@ -12,12 +12,12 @@ class Surface {
   Surface() = default;
   /// Uninitialised, for a filter to write.
   Surface(const Box& box, int channels, const Device& device = cpu_device());
-  /// With black padding, for a kernel that writes only the window.
+  /// Uninitialised but for its padding, for a kernel that writes only the window.
   static Surface blank(const Box& box, int channels, const Device& device = cpu_device());
   static Surface zeros(const Box& box, int channels, const Device& device = cpu_device());
   /// Uninitialised and without padding.
   static Surface dense(SampleType type, const Box& box, int channels, const Device& device);
-  /// A copy of `plane` on a GPU, or on the CPU the plane itself.
+  /// The samples of `plane`, which are copied only if they are on another device.
   static Surface of(const Plane& plane, const Device& device);
   static size_t bytes_for(const Box& box, int channels);
 
@@ -36,9 +36,10 @@ class Surface {
   Surface repeated(Range rows) const;
   void clear() const;
 
-  // On the host, and so from a GPU a copy.
   Plane plane(int channel = 0) const;
-  RgbPlanes colour() const;
+  RgbPlanes planes() const;
+  /// From a GPU, a copy.
+  Surface on_host() const;
 
   // For kernels: the window, the window with its padding, and the first channel as floats or as bits.
   View exact() const { return view(halide_type_of<float>(), box_.width()); }
@@ -53,8 +54,6 @@ class Surface {
  private:
   Surface(SampleType type, const Box& box, int channels, int stride, const Device& device);
   Surface at(ptrdiff_t samples) const;
-  Surface on_host() const;
-  size_t span_bytes() const;
   View view(halide_type_t type, int width) const;
   View flat(halide_type_t type) const;
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "image/curve.h"
+#include "image/plane.h"
 #include "image/primaries.h"
 
 namespace glow {
@@ -21,6 +22,8 @@ struct ColourSpace {
   /// Where only OpenColorIO knows the curve, its name for the space. The primaries are those that it decodes
   /// to.
   std::string ocio_name;
+  /// With that name: makes the transform to linear light, or from it.
+  ColourTransform (*ocio_transform)(const ColourSpace& space, bool decode) = nullptr;
 
   bool needs_ocio() const { return !ocio_name.empty(); }
   bool is_linear() const { return !needs_ocio() && curve.kind == Curve::Kind::linear; }

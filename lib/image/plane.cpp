@@ -20,11 +20,11 @@ constexpr std::array<TypeFacts, 5> type_facts{
 int size_of(SampleType type) { return type_facts.at(static_cast<size_t>(type)).bytes; }
 std::string_view name_of(SampleType type) { return type_facts.at(static_cast<size_t>(type)).name; }
 
-Plane::Plane(SampleType type, const Box& box) : Plane(type, box, nullptr, box.width()) {
+Plane::Plane(SampleType type, const Box& box) : Plane(type, box, {}, box.width()) {
   if (!empty()) first_ = allocate(bytes());
 }
 
-Plane::Plane(SampleType type, const Box& box, std::shared_ptr<std::byte> first, ptrdiff_t stride)
+Plane::Plane(SampleType type, const Box& box, Memory first, ptrdiff_t stride)
     : type_(type),
       sample_bytes_(size_of(type)),
       box_(box.empty() ? Box{} : box),
@@ -33,7 +33,7 @@ Plane::Plane(SampleType type, const Box& box, std::shared_ptr<std::byte> first, 
 
 Plane Plane::zeros(SampleType type, const Box& box) {
   Plane plane(type, box);
-  std::fill_n(plane.first_.get(), plane.bytes(), std::byte{0});
+  std::fill_n(plane.first_.host.get(), plane.bytes(), std::byte{0});
   return plane;
 }
 
@@ -46,8 +46,8 @@ Plane Plane::filled(float value, const Box& box) {
 Plane Plane::cropped(const Box& window) const {
   const Box kept = overlap(box_, window);
   if (kept.empty()) return {type_, {}};
-  std::byte* first = &row(kept.y.begin)[(kept.x.begin - box_.x.begin) * sample_bytes_];
-  return {type_, kept, {first_, first}, stride_};
+  const ptrdiff_t skipped = (kept.y.begin - box_.y.begin) * stride_ + kept.x.begin - box_.x.begin;
+  return {type_, kept, first_.at(skipped * sample_bytes_), stride_};
 }
 
 Plane Plane::moved(int dx, int dy) const { return {type_, box_.moved(dx, dy), first_, stride_}; }

@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
 
 #include "base/os/allocate.h"
 #include "image/box.h"
+#include "image/memory.h"
 
 namespace glow {
 
@@ -19,13 +21,14 @@ std::string_view name_of(SampleType type);
 inline bool is_coded(SampleType type) { return type == SampleType::uint8 || type == SampleType::uint16; }
 
 /// One channel's samples over a window. Copies share the samples, which only their maker writes.
+/// Kernels take a plane on any device, but row(), paste() and a framed() that pads need it on the host.
 class Plane {
  public:
   Plane() = default;
   /// Uninitialised.
   Plane(SampleType type, const Box& box);
   /// Over the samples that start at `first`, with rows `stride` samples apart.
-  Plane(SampleType type, const Box& box, std::shared_ptr<std::byte> first, ptrdiff_t stride);
+  Plane(SampleType type, const Box& box, Memory first, ptrdiff_t stride);
   static Plane zeros(SampleType type, const Box& box);
   static Plane filled(float value, const Box& box);
 
@@ -33,14 +36,14 @@ class Plane {
   SampleType type() const { return type_; }
   const Box& box() const { return box_; }
   ptrdiff_t stride() const { return stride_; }
-  const std::shared_ptr<std::byte>& samples() const { return first_; }
+  const Memory& memory() const { return first_; }
   size_t row_bytes() const { return static_cast<size_t>(box_.width()) * sample_bytes_; }
   size_t bytes() const { return row_bytes() * box_.height(); }
 
   /// The row at `y`, from the window's left edge.
   template <class Sample = std::byte>
   std::span<Sample> row(int y) const {
-    std::byte* start = first_.get() + (y - box_.y.begin) * stride_ * sample_bytes_;
+    std::byte* start = first_.host.get() + (y - box_.y.begin) * stride_ * sample_bytes_;
     return {reinterpret_cast<Sample*>(start), row_bytes() / sizeof(Sample)};
   }
 
@@ -57,7 +60,7 @@ class Plane {
   SampleType type_ = SampleType::float32;
   int sample_bytes_ = 4;
   Box box_;
-  std::shared_ptr<std::byte> first_;
+  Memory first_;
   ptrdiff_t stride_ = 0;
 };
 
@@ -65,6 +68,9 @@ class Plane {
 using RgbPlanes = std::array<Plane, 3>;
 
 inline RgbPlanes grey(const Plane& plane) { return {plane, plane, plane}; }
+
+/// Gives new float planes. May be called from many threads.
+using ColourTransform = std::function<RgbPlanes(const RgbPlanes& floats)>;
 
 template <class Function>
 RgbPlanes each_plane(const RgbPlanes& colour, const Function& function) {

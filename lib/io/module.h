@@ -12,9 +12,6 @@
 // for them.
 namespace glow {
 
-/// Gives new float planes. May be called from many threads.
-using ColourTransform = std::function<RgbPlanes(const RgbPlanes& floats)>;
-
 struct FlipError {
   double mean = 0;
   Plane map;
@@ -37,8 +34,6 @@ class FormatsModule : public CodecModule {
  public:
   /// A space of the OpenColorIO configuration, which is $OCIO or else a built-in one for ACES.
   virtual ColourSpace find_colour_space(const std::string& name) const = 0;
-  /// Between such a space and the configuration's scene_linear.
-  virtual ColourTransform ocio_transform(const ColourSpace& space, bool decode) const = 0;
   /// From `linear` to the default display.
   virtual ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const = 0;
   /// What that gives.

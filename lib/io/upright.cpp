@@ -44,8 +44,8 @@ class UprightReader final : public ReaderView {
       const Plane& plane = planes.emplace_back(source.type(), Box{whole.x, overlap(whole.y, rows)});
       if (plane.empty()) continue;
       const ptrdiff_t size = size_of(source.type());
-      Strided walk =
-          upright_walk({source.samples().get(), size, size * source.stride()}, source.box(), orientation_);
+      Strided walk = upright_walk({source.memory().host.get(), size, size * source.stride()}, source.box(),
+                                  orientation_);
       walk.first += (plane.box().y.begin - whole.y.begin) * walk.down;
       copy_samples(walk, plane);
     }

@@ -75,7 +75,7 @@ Range place_of(double wanted, int own) {
   return around_zero(std::floor(wanted / 2));
 }
 
-const void* address_of(const Plane& plane) { return plane.samples().get(); }
+const void* address_of(const Plane& plane) { return plane.memory().host.get(); }
 
 }  // namespace
 

@@ -108,20 +108,21 @@ void Engine::spread(ThreadPool& pool, Spectra& spectra, bool keep_stages) {
 }
 
 RgbPlanes Engine::source(const SourceBand& band) const {
-  return state_->source(band.emitters, plan_, {plan_.frame.x, band.rows}).colour();
+  return state_->source(band.emitters, plan_, {plan_.frame.x, band.rows}).on_host().planes();
 }
 
 RgbPlanes Engine::glow(const SourceBand& band) const {
   return blend(grey(Plane::zeros(SampleType::float32, {plan_.frame.x, band.rows})), band, Blend::add)
-      .colour();
+      .on_host()
+      .planes();
 }
 
 RgbPlanes Engine::stage(size_t spread, size_t index) const {
-  return std::next(state_->lights.begin(), static_cast<ptrdiff_t>(spread))->buffer(index).colour();
+  return std::next(state_->lights.begin(), static_cast<ptrdiff_t>(spread))->buffer(index).on_host().planes();
 }
 
 RgbPlanes Engine::composite(const RgbPlanes& beauty, const SourceBand& band) const {
-  return blend(of_one_type(beauty), band, plan_.blend).colour();
+  return blend(of_one_type(beauty), band, plan_.blend).on_host().planes();
 }
 
 Surface Engine::blend(const RgbPlanes& beauty, const SourceBand& band, Blend mode) const {
@@ -143,11 +144,20 @@ Surface Engine::blend(const RgbPlanes& beauty, const SourceBand& band, Blend mod
     const auto veil = veiled ? resident.colour(band.veil, strip) : std::array{unread, unread, unread};
     const Surface unprotected =
         veiled && mode == Blend::conserve ? resident.colour(grey(band.unprotected), strip)[0] : veil[0];
-    device.run(result.type() == SampleType::half ? on_any::composite_half : on_any::composite_float,
-               base[0].bits(), base[1].bits(), base[2].bits(), glow.exact(), first, weights, extra.exact(),
-               plan_.drain[0], plan_.drain[1], plan_.drain[2], veil[0].floats(), veil[1].floats(),
-               veil[2].floats(), unprotected.floats(), veiled, mode == Blend::screen, mode == Blend::conserve,
-               mode == Blend::alpha_add, result.rows(rows).all_bits());
+    device.run(result.type() == SampleType::half ? kernels::composite_half : kernels::composite_float,
+               {.beauty = {base[0].bits(), base[1].bits(), base[2].bits()},
+                .glow = glow.exact(),
+                .first = first,
+                .weights = weights,
+                .extra = extra.exact(),
+                .drain = plan_.drain,
+                .veil = {veil[0].floats(), veil[1].floats(), veil[2].floats()},
+                .unprotected = unprotected.floats(),
+                .veiled = veiled,
+                .screen = mode == Blend::screen,
+                .conserve = mode == Blend::conserve,
+                .alpha_add = mode == Blend::alpha_add,
+                .result = result.rows(rows).all_bits()});
   }
   return result;
 }

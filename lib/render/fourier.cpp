@@ -33,11 +33,11 @@ int good_size(int at_least) {
 
 const auto& butterfly(int radix) {
   switch (radix) {
-    case 2: return on_any::butterfly_2;
-    case 3: return on_any::butterfly_3;
-    case 4: return on_any::butterfly_4;
-    case 5: return on_any::butterfly_5;
-    default: return on_any::butterfly_8;
+    case 2: return kernels::butterfly_2;
+    case 3: return kernels::butterfly_3;
+    case 4: return kernels::butterfly_4;
+    case 5: return kernels::butterfly_5;
+    default: return kernels::butterfly_8;
   }
 }
 
@@ -59,9 +59,10 @@ class Columns {
     for (const int radix : radices_of(length_)) {
       const int groups = length_ / (done * radix);
       const Surface next = groups == 1 && !output.empty() ? output : scratch(input.box().x);
-      device_.run(butterfly(radix), input.folded(done, {0, groups, done}, {0, radix, length_ / radix}),
-                  View(on_device_, halide_type_of<float>(), {{0, 2, 1}, {0, length_, 2}}),
-                  next.folded(done, {0, radix, done}, {0, groups, done * radix}));
+      device_.run(butterfly(radix),
+                  {.input = input.folded(done, {0, groups, done}, {0, radix, length_ / radix}),
+                   .roots = View(on_device_, halide_type_of<float>(), {{0, 2, 1}, {0, length_, 2}}),
+                   .output = next.folded(done, {0, radix, done}, {0, groups, done * radix})});
       input = next;
       done *= radix;
     }
@@ -106,10 +107,13 @@ Surface first_direction(const Surface& input, const Layout& layout, const Column
       return;
     }
     const Surface gathered = down.scratch(strip);
-    device.run(on_any::gather, input.floats(),
-               View(columns, halide_type_of<int>(), {{0, width, 1}, {0, 2, width}}),
-               View(rows, halide_type_of<int>(), {{0, height, 1}}), gathered.exact());
-    device.run(on_any::transpose, down.transform(gathered).exact(), transposed.rows(strip).exact());
+    device.run(kernels::gather,
+               {.input = input.floats(),
+                .columns = View(columns, halide_type_of<int>(), {{0, width, 1}, {0, 2, width}}),
+                .rows = View(rows, halide_type_of<int>(), {{0, height, 1}}),
+                .output = gathered.exact()});
+    device.run(kernels::transpose,
+               {.input = down.transform(gathered).exact(), .output = transposed.rows(strip).exact()});
   });
   return transposed;
 }
@@ -158,20 +162,25 @@ void convolve(const Surface& input, Edge edge, const Surface& spectrum, double g
   const Surface work = first_direction(input, layout, down, pool);
   for_each_strip({0, grid.height}, device, pool, [&](Range strip) {
     const Surface product = across.scratch(strip);
-    device.run(on_any::product, across.transform(work.columns(strip)).exact(), spectrum.exact(),
-               product.exact());
+    device.run(kernels::product, {.a = across.transform(work.columns(strip)).exact(),
+                                  .b = spectrum.exact(),
+                                  .output = product.exact()});
     across.transform(product, work.columns(strip));
   });
   for_each_strip({grid.reach_x, grid.reach_x + grid.half}, device, pool, [&](Range strip) {
     const Surface upright = down.scratch(strip);
-    device.run(on_any::transpose, work.exact(), upright.exact());
+    device.run(kernels::transpose, {.input = work.exact(), .output = upright.exact()});
     const Surface result = down.transform(upright);
     for (const int side : {0, 1}) {
       const int dx = grid.reach_x - box.x.begin - side * grid.half;
       const Surface target = output.columns(strip.moved(-dx));
       if (!target.empty())
-        device.run(on_any::settle, result.exact(), dx, grid.reach_y - box.y.begin, 1 - side, gain,
-                   target.floats());
+        device.run(kernels::extract, {.input = result.exact(),
+                                      .dx = dx,
+                                      .dy = grid.reach_y - box.y.begin,
+                                      .channel = 1 - side,
+                                      .gain = gain,
+                                      .output = target.floats()});
     }
   });
 }

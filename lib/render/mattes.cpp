@@ -15,8 +15,14 @@ namespace {
 
 /// clamp((mask − low) × scale, 0, ceiling)
 Plane weighed(const Plane& mask, double low, double scale, double ceiling) {
-  Plane weight(SampleType::float32, mask.box());
-  if (!weight.empty()) run(glow_weigh, bits(to_float(mask)), scale, low, ceiling, floats(weight));
+  const Device& device = device_of(mask);
+  Plane weight = device.plane(SampleType::float32, mask.box());
+  if (!weight.empty())
+    device.run(kernels::weigh, {.mask = bits(to_float(mask)),
+                                .scale = scale,
+                                .low = low,
+                                .ceiling = ceiling,
+                                .weight = floats(weight)});
   return weight;
 }
 
@@ -59,15 +65,20 @@ bool IdTable::try_fill(const std::map<uint32_t, Rgb>& gains) {
 
 Selection IdTable::select(std::span<const Rank> ranks, const Box& window) const {
   const Surface picked = Surface::zeros(window, 4);
-  const auto slots = static_cast<int>(keys_.size());
   for (const Rank& rank : ranks) {
     const Box box = overlap(window, overlap(rank.ids.box(), rank.coverage.box()));
     if (box.empty() || is_black(rank.coverage)) continue;
-    run(glow_pick, bits(rank.ids.cropped(box)), bits(to_float(rank.coverage.cropped(box))),
-        Buffer<const uint32_t, 1>(keys_.data(), slots), Buffer<const float, 2>(values_[0].data(), 4, slots),
-        multipliers_[0], multipliers_[1], shift_, picked.rows(box.y).columns(box.x).exact());
+    cpu_device().run(kernels::pick, {.ids = bits(rank.ids.cropped(box)),
+                                     .coverage = bits(to_float(rank.coverage.cropped(box))),
+                                     .keys = list_view(keys_),
+                                     .values = {Memory::borrowed(values_.data()),
+                                                halide_type_of<float>(),
+                                                {{0, 4, 1}, {0, static_cast<int>(values_.size()), 4}}},
+                                     .multiplier = multipliers_,
+                                     .shift = shift_,
+                                     .picked = picked.rows(box.y).columns(box.x).exact()});
   }
-  return {picked.plane(3), picked.colour()};
+  return {picked.plane(3), picked.planes()};
 }
 
 RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows) {
@@ -75,22 +86,27 @@ RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows)
   const Box& around = matte.box();
   const RgbPlanes light =
       each_plane(colour, [&](const Plane& plane) { return to_float(plane).framed(around); });
-  const Surface uncovered = Surface::blank(around, 4);
-  run(glow_uncovered, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), uncovered.exact());
+  const Device& device = device_of(light[0]);
+  const Plane coverage = device.fetch(matte);
+  const Surface uncovered = Surface::blank(around, 4, device);
+  device.run(kernels::background,
+             {.colour = bits(light), .matte = floats(coverage), .output = uncovered.exact()});
 
   const auto blur = [&](Direction direction, Range range) {
     return Axis(direction, range, range.begin, Edge::black).blur(0, sigma, background_reach / sigma, 1);
   };
   const Box window{around.x, overlap(rows, around.y)};
-  const Surface background(window, 4);
-  Resident resident;
+  const Surface background(window, 4, device);
+  Resident resident(device);
   pull(std::array{blur(Direction::y, around.y), blur(Direction::x, around.x)}, uncovered, background, false,
        resident);
 
-  const Surface objects(window, 3);
-  run(glow_unmix, bits(light[0]), bits(light[1]), bits(light[2]), floats(matte), background.exact(),
-      objects.exact());
-  return objects.colour();
+  const Surface objects(window, 3, device);
+  device.run(kernels::unmix, {.colour = bits(light),
+                              .matte = floats(coverage),
+                              .background = background.exact(),
+                              .output = objects.exact()});
+  return objects.planes();
 }
 
 }  // namespace glow

@@ -28,10 +28,6 @@ std::vector<float> directions(int count, double first_degrees) {
   return pairs;
 }
 
-Buffer<const float, 2> table(const std::vector<float>& values, int row) {
-  return Buffer<const float, 2>(values.data(), row, static_cast<int>(values.size()) / row);
-}
-
 Plane resized(const Plane& plane, const Box& to) {
   return filtered(grey(plane), plane.box(), resize(plane.box(), to), to)[0];
 }
@@ -40,8 +36,12 @@ RgbPlanes draw_shape(const PointSpread::Star& star, const PointSpread& spread, T
   RgbPlanes colour;
   pool.for_each(spread.is_grey ? 1 : 3, [&](size_t c) {
     colour[c] = Plane(SampleType::float32, spread.box);
-    run(glow_star, table(directions(star.arms, star.angle), 2), star.pixel_width, 1.F, star.lengths[c],
-        star.sigma, floats(colour[c]));
+    cpu_device().run(kernels::star, {.arms = table_view(directions(star.arms, star.angle), 2),
+                                     .width = star.pixel_width,
+                                     .height = 1,
+                                     .length = star.lengths[c],
+                                     .sigma = star.sigma,
+                                     .output = floats(colour[c])});
   });
   return spread.is_grey ? grey(colour[0]) : colour;
 }
@@ -65,8 +65,11 @@ Plane pupil_of(const PointSpread::Aperture& aperture, int diameter) {
   }
   const Range across = Range{0, 1}.grown(diameter / 2 + 1);
   Plane pupil(SampleType::float32, {across, across});
-  run(glow_pupil, table(directions(std::max(aperture.blades, 1), aperture.angle), 2), aperture.blades,
-      diameter / 2.0, floats(pupil));
+  cpu_device().run(kernels::pupil,
+                   {.sides = table_view(directions(std::max(aperture.blades, 1), aperture.angle), 2),
+                    .count = aperture.blades,
+                    .radius = diameter / 2.0,
+                    .output = floats(pupil)});
   return pupil;
 }
 
@@ -104,17 +107,21 @@ RgbPlanes draw_shape(const PointSpread::Aperture& aperture, const PointSpread& s
   const Plane pattern(SampleType::float32, {around, around});
   const auto bands = cut(around, 64);
   pool.for_each(bands.size(), [&](size_t i) {
-    run(glow_power, spectrum.exact(), floats(pattern.cropped({around, bands[i]})));
+    cpu_device().run(kernels::power,
+                     {.spectrum = spectrum.exact(), .output = floats(pattern.cropped({around, bands[i]}))});
   });
 
   const std::vector<float> waves = waves_of(aperture, first_ring * size / diameter);
   const Surface colour(spread.box, 3);
   const auto strips = cut(spread.box.y, 16);
   pool.for_each(strips.size(), [&](size_t i) {
-    run(glow_diffract, floats(pattern), table(waves, 5), spread.box.x.end, spread.box.y.end,
-        colour.rows(strips[i]).exact());
+    cpu_device().run(kernels::diffract, {.pattern = floats(pattern),
+                                         .waves = table_view(waves, 5),
+                                         .radius_x = spread.box.x.end,
+                                         .radius_y = spread.box.y.end,
+                                         .output = colour.rows(strips[i]).exact()});
   });
-  return colour.colour();
+  return colour.planes();
 }
 
 double sum_of(const Plane& plane) {

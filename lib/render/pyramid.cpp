@@ -47,7 +47,7 @@ void Pyramid::deposit(const Surface& share) {
 bool Pyramid::has_light() const {
   const Surface& first = buffers_[0];
   return std::ranges::any_of(cut({first.box().y.begin, cleared_to_}, strip_rows),
-                             [&](Range rows) { return !is_black(first.rows(rows).colour()); });
+                             [&](Range rows) { return !is_black(first.rows(rows).on_host().planes()); });
 }
 
 void Pyramid::build(ThreadPool& pool, Spectra& spectra, bool keep_all) {

@@ -32,14 +32,14 @@ std::span<const Step> Resident::fitted(std::span<const Step> steps) {
 std::array<Surface, 3> Resident::colour(const RgbPlanes& colour, const Box& window) const {
   std::array<Surface, 3> surfaces;
   for (size_t c = 0; c < 3; ++c) {
-    const bool repeats = c > 0 && colour[c].samples() == colour[0].samples();
+    const bool repeats = c > 0 && colour[c].memory() == colour[0].memory();
     surfaces[c] = repeats ? surfaces[0] : plane(colour[c].framed(window));
   }
   return surfaces;
 }
 
 Surface Resident::plane(const Plane& plane) const {
-  const auto found = planes_.find(plane.samples().get());
+  const auto found = planes_.find(plane.memory().host.get());
   const bool is_kept = found != planes_.end() && found->second.box() == plane.box();
   return is_kept ? found->second : Surface::of(plane, device_);
 }

@@ -23,7 +23,7 @@ class Resident {
   std::span<const Step> fitted(std::span<const Step> steps);
 
   /// Before any other use, for pixels that are wanted again and again.
-  void keep(const Plane& plane) { planes_[plane.samples().get()] = Surface::of(plane, device_); }
+  void keep(const Plane& plane) { planes_[plane.memory().host.get()] = Surface::of(plane, device_); }
 
   /// Copies the planes that have not been kept. One that stands for several channels crosses the bus once.
   std::array<Surface, 3> colour(const RgbPlanes& colour, const Box& window) const;

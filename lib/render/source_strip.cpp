@@ -1,5 +1,7 @@
 #include "render/source_strip.h"
 
+#include <bit>
+
 #include "kernels.h"
 #include "render/survey.h"
 
@@ -15,12 +17,20 @@ void emit(const Emitter& emitter, const Surface& target, bool accumulate, const 
   const auto weight =
       weighted ? resident.colour(emitter.weight, target.box()) : std::array{target, target, target};
   const Grade& grade = emitter.grade;
-  resident.device().run(colour[0].type() == SampleType::half ? on_any::emit_half : on_any::emit_float,
-                        colour[0].bits(), colour[1].bits(), colour[2].bits(), weight[0].floats(),
-                        weight[1].floats(), weight[2].floats(), emitter.gain[0], emitter.gain[1],
-                        emitter.gain[2], weighted, emitter.threshold > 0 || !grade.is_identity(), accumulate,
-                        grade.scale, grade.offset, grade.ceiling.value_or(no_ceiling), emitter.threshold,
-                        emitter.knee * emitter.threshold, target.exact(), target.exact());
+  resident.device().run(colour[0].type() == SampleType::half ? kernels::emit_half : kernels::emit_float,
+                        {.colour = {colour[0].bits(), colour[1].bits(), colour[2].bits()},
+                         .weight = {weight[0].floats(), weight[1].floats(), weight[2].floats()},
+                         .gain = emitter.gain,
+                         .weighted = weighted,
+                         .shaped = emitter.threshold > 0 || !grade.is_identity(),
+                         .accumulate = accumulate,
+                         .scale = grade.scale,
+                         .offset = grade.offset,
+                         .ceiling = grade.ceiling.value_or(no_ceiling),
+                         .threshold = emitter.threshold,
+                         .knee = emitter.knee * emitter.threshold,
+                         .before = target.exact(),
+                         .source = target.exact()});
 }
 
 /// Most of an emission pass is black, and on the CPU finding that out is far quicker than filtering it.
@@ -50,16 +60,21 @@ Surface source_strip(std::span<const Emitter> emitters, const Plan& plan, const 
   if (source.empty() && grade.offset > 0) source = Surface::zeros(strip, 3, device);
   if (source.empty() || (grade.is_identity() && !plan.clamp)) return source;
   Surface shaped = Surface::blank(strip, 3, device);
-  device.run(on_any::shape, source.exact(), grade.scale, grade.offset, grade.ceiling.value_or(no_ceiling),
-             plan.clamp.value_or(no_ceiling), shaped.exact());
+  device.run(kernels::grade, {.input = source.exact(),
+                              .scale = grade.scale,
+                              .offset = grade.offset,
+                              .ceiling = grade.ceiling.value_or(no_ceiling),
+                              .limit = plan.clamp.value_or(no_ceiling),
+                              .output = shaped.exact()});
   return shaped;
 }
 
 Surface mixed(const std::array<Surface, 3>& colour, const Matrix& m) {
   const Device& device = colour[0].device();
   Surface result = Surface::blank(colour[0].box(), 3, device);
-  device.run(on_any::mix, colour[0].exact(), colour[1].exact(), colour[2].exact(), m[0][0], m[0][1], m[0][2],
-             m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2], result.exact());
+  device.run(kernels::transform, {.colour = {colour[0].exact(), colour[1].exact(), colour[2].exact()},
+                                  .matrix = std::bit_cast<std::array<double, 9>>(m),
+                                  .output = result.exact()});
   return result;
 }
 

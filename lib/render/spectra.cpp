@@ -64,22 +64,22 @@ void Spectra::convolve(const Convolution& convolution, const Surface& input, con
   const auto spectra = state_->get(convolution.spread, grid, input.device(), pool);
   const Device& device = input.device();
   const Tiers tiers(input, convolution.spread.box);
-  const auto quieten = [&](const Surface& light) {
-    device.run(on_any::quieten, light.floats(), light.floats());
+  const auto fade_noise = [&](const Surface& light) {
+    device.run(kernels::fade_noise, {.input = light.floats(), .light = light.floats()});
   };
   const auto convolve_tier = [&](int c, int tier, const Surface& result) {
     glow::convolve(tiers.tier(c, tier), convolution.edge, spectra.at(c), convolution.gain, grid, result,
                    pool);
   };
   for (int c = 0; c < input.channels(); ++c) convolve_tier(c, 0, output.channel(c));
-  pool.for_each(input.channels(), [&](size_t c) { quieten(output.channel(static_cast<int>(c))); });
+  pool.for_each(input.channels(), [&](size_t c) { fade_noise(output.channel(static_cast<int>(c))); });
 
   Resident resident(device);
   for (int c = 0; c < input.channels(); ++c) {
     for (int tier = 1; tier < tiers.count(c); ++tier) {
       const Surface dimmer = Surface::blank(output.box(), 1, device);
       convolve_tier(c, tier, dimmer);
-      quieten(dimmer);
+      fade_noise(dimmer);
       pull({}, dimmer, output.channel(c), true, resident);
     }
   }

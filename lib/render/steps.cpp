@@ -14,22 +14,50 @@ void apply(const Step& step, const Surface& input, const Surface& output, bool a
   if (step.across) {
     auto [first_across, weights_across] = resident.tables(step.across->bank, true);
     // An image that cannot fill a GPU is done sooner with less work to a thread.
-    const auto& kernel = output.box().area() < 65'536 ? on_any::separable_small : on_any::separable_large;
-    return device.run(kernel, input.padded(), accumulate, target, first, weights, first_across,
-                      weights_across, step.across->span, input.box().x.end - 1, target);
+    const auto& kernel = output.box().area() < 65'536 ? kernels::separable_small : kernels::separable_large;
+    return device.run(kernel, {.input = input.padded(),
+                               .accumulate = accumulate,
+                               .before = target,
+                               .first_down = first,
+                               .weights_down = weights,
+                               .first_across = first_across,
+                               .weights_across = weights_across,
+                               .span = step.across->span,
+                               .last = input.box().x.end - 1,
+                               .output = target});
   }
   switch (step.kind) {
     case Step::Kind::vertical:
-      return device.run(on_any::vertical, input.padded(), accumulate, target, first, weights, target);
+      return device.run(kernels::vertical, {.input = input.padded(),
+                                            .accumulate = accumulate,
+                                            .before = target,
+                                            .first = first,
+                                            .weights = weights,
+                                            .output = target});
     case Step::Kind::resample:
-      return device.run(on_any::resample, input.exact(), accumulate, target, first, weights, target);
+      return device.run(kernels::resample, {.input = input.exact(),
+                                            .accumulate = accumulate,
+                                            .before = target,
+                                            .first = first,
+                                            .weights = weights,
+                                            .output = target});
     case Step::Kind::slide:
-      return run(glow_slide, input.exact(), accumulate, target, bank.outputs.begin - bank.first[0], weights,
-                 target);
+      return device.run(kernels::slide, {.input = input.exact(),
+                                         .accumulate = accumulate,
+                                         .before = target,
+                                         .lead = bank.outputs.begin - bank.first[0],
+                                         .weights = weights,
+                                         .output = target});
     case Step::Kind::halve:
-      return run(glow_halve, input.exact().translated(0, -step.origin), accumulate, target, step.repeats_edge,
-                 target);
-    case Step::Kind::enlarge: return run(glow_enlarge, input.exact(), accumulate, target, target);
+      return device.run(kernels::halve, {.input = input.exact().translated(0, -step.origin),
+                                         .accumulate = accumulate,
+                                         .before = target,
+                                         .repeat_edge = step.repeats_edge,
+                                         .output = target});
+    case Step::Kind::enlarge:
+      return device.run(
+          kernels::enlarge,
+          {.input = input.exact(), .accumulate = accumulate, .before = target, .output = target});
   }
 }
 
@@ -40,7 +68,10 @@ void pull(std::span<const Step> steps, const Surface& input, const Surface& outp
   steps = resident.fitted(steps);
   Surface current = input;
   if (steps.empty()) {
-    resident.device().run(on_any::copy, current.padded(), accumulate, output.padded(), output.padded());
+    resident.device().run(kernels::copy, {.input = current.padded(),
+                                          .accumulate = accumulate,
+                                          .before = output.padded(),
+                                          .output = output.padded()});
     return;
   }
   for (; steps.size() > 1; steps = steps.subspan(1)) {

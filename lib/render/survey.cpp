@@ -6,23 +6,32 @@
 #include <numeric>
 #include <tuple>
 
-#include "device/runtime.h"
+#include "device/device.h"
 #include "kernels.h"
 #include "render/samples.h"
 
 namespace glow {
 namespace {
 
-template <class Value>
-Buffer<Value, 0> scalar(Value& value) {
-  return Buffer<Value, 0>::make_scalar(&value);
-}
+/// Room on a device for a kernel's few results.
+struct Answer {
+  Answer(const Plane& surveyed, SampleType type, int count)
+      : device(device_of(surveyed)), values(device.plane(type, {{0, count}, {0, 1}})) {}
+
+  View as(halide_type_t type) const { return {values.memory(), type, {{0, values.box().width(), 1}}}; }
+  /// Waits for a GPU.
+  Plane on_host() const { return cpu_device().fetch(values); }
+
+  const Device& device;
+  Plane values;
+};
 
 uint32_t peak_bits(const Plane& plane) {
-  uint32_t peak = 0;
-  if (!plane.empty())
-    run(plane.type() == SampleType::half ? glow_peak_half : glow_peak_float, bits(plane), scalar(peak));
-  return peak;
+  if (plane.empty()) return 0;
+  const Answer peak(plane, SampleType::uint32, 1);
+  peak.device.run(plane.type() == SampleType::half ? kernels::peak_half : kernels::peak_float,
+                  {.input = bits(plane), .found = peak.as(halide_type_of<uint32_t>())});
+  return peak.on_host().row<uint32_t>(0)[0];
 }
 
 template <class Bits, Bits exponent>
@@ -50,20 +59,22 @@ bool is_black(const RgbPlanes& colour) {
 }
 
 Extremes extremes_of(const RgbPlanes& colour) {
-  Extremes found;
-  if (colour[0].empty()) return found;
-  run(colour[0].type() == SampleType::half ? glow_extremes_half : glow_extremes_float, bits(colour[0]),
-      bits(colour[1]), bits(colour[2]), scalar(found.colourfulness), scalar(found.highest));
-  return found;
+  if (colour[0].empty()) return {};
+  const Answer answer(colour[0], SampleType::float32, 2);
+  answer.device.run(colour[0].type() == SampleType::half ? kernels::extremes_half : kernels::extremes_float,
+                    {.colour = bits(colour), .found = answer.as(halide_type_of<float>())});
+  const Plane found = answer.on_host();
+  return {found.row<float>(0)[0], found.row<float>(0)[1]};
 }
 
 bool is_opaque(const Plane& alpha, float tolerance) {
   if (alpha.empty()) return true;
   // Floats that are not negative are in the order of their bits, and the others come after them.
-  const Plane bounds(alpha.type(), {{0, 2}, {0, 1}});
-  constexpr std::array by_size{glow_bounds_uint8, glow_bounds_uint16, glow_bounds_uint32};
-  run(by_size.at(size_of(alpha.type()) / 2), bits(alpha), bits(bounds).sliced(1));
-  const Plane values = to_float(bounds);
+  const Answer bounds(alpha, alpha.type(), 2);
+  constexpr std::array by_size{kernels::bounds_uint8, kernels::bounds_uint16, kernels::bounds_uint32};
+  bounds.device.run(by_size.at(size_of(alpha.type()) / 2),
+                    {.input = bits(alpha), .found = bounds.as(bits_type(alpha.type()))});
+  const Plane values = to_float(bounds.on_host());
   return std::ranges::all_of(values.row<float>(0),
                              [&](float value) { return std::abs(value - 1) <= tolerance; });
 }
@@ -76,10 +87,13 @@ AlphaCounts& AlphaCounts::operator+=(const AlphaCounts& other) {
 AlphaCounts count_alpha(const RgbPlanes& colour, const Plane& alpha) {
   // Above what dither, a denoiser or a lossy codec leaves in an empty pixel.
   const float black = is_coded(colour[0].type()) ? 1.5F / 255 : 1e-3F;
-  const RgbPlanes values = to_float(colour);
-  const Plane columns(SampleType::uint32, {alpha.box().x, {0, 4}});
-  run(glow_census, bits(values[0]), bits(values[1]), bits(values[2]), bits(to_float(alpha)), black,
-      bits(columns));
+  const Device& device = device_of(alpha);
+  const Plane counts = device.plane(SampleType::uint32, {alpha.box().x, {0, 4}});
+  device.run(kernels::count_alpha, {.colour = bits(to_float(colour)),
+                                    .alpha = bits(to_float(alpha)),
+                                    .black = black,
+                                    .counts = bits(counts)});
+  const Plane columns = cpu_device().fetch(counts);
   const auto sum = [&](int row) {
     return std::reduce(columns.row<uint32_t>(row).begin(), columns.row<uint32_t>(row).end(), int64_t{0});
   };

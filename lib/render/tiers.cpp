@@ -48,7 +48,7 @@ Tiers::Tiers(const Surface& image, const Box& reach)
   const Surface sums(box_after(steps, {}), image.channels(), image.device());
   Resident resident(image.device());
   pull(steps, image, sums, false, resident);
-  const RgbPlanes on_host = sums.colour();
+  const RgbPlanes on_host = sums.on_host().planes();
 
   for (int c = 0; c < image.channels(); ++c) {
     std::vector<float> levels = levels_of(on_host.at(c));
@@ -68,8 +68,11 @@ Surface Tiers::tier(int channel, int index) const {
   if (count(channel) == 1) return image_.channel(channel);
   const Device& device = image_.device();
   Surface result(image_.box(), 1, device);
-  device.run(on_any::tier, image_.channel(channel).floats(), Surface::of(maps_.at(channel), device).floats(),
-             tile_, index, result.floats());
+  device.run(kernels::tier, {.input = image_.channel(channel).floats(),
+                             .tiers = Surface::of(maps_.at(channel), device).floats(),
+                             .tile = tile_,
+                             .wanted = index,
+                             .output = result.floats()});
   return result;
 }
 

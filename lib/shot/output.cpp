@@ -34,7 +34,7 @@ Plane Output::opaque(const Box& box) const {
   // One row stands for them all.
   const Part& part = layout_.request.part;
   const Plane row = to_type(Plane::filled(1, {box.x, {0, 1}}), part.channels[0].type, {part.bits});
-  return is_coded(row.type()) ? Plane(row.type(), box, row.samples(), 0) : Plane::filled(1, box);
+  return is_coded(row.type()) ? Plane(row.type(), box, row.memory(), 0) : Plane::filled(1, box);
 }
 
 std::array<Plane, 4> Output::stored_rgba(const Picture& picture) const {

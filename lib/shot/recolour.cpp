@@ -33,7 +33,7 @@ Recolour::Recolour(const ColourSpace& from, SampleType type, const ColourSpace& 
 
 void Recolour::add_decoding(const ColourSpace& from, SampleType type) {
   steps_.emplace_back(Decoder(from.curve, type));
-  if (from.needs_ocio()) steps_.push_back(on_floats(formats_module().ocio_transform(from, true)));
+  if (from.needs_ocio()) steps_.push_back(on_floats(from.ocio_transform(from, true)));
 }
 
 void Recolour::add_conversion(const ColourSpace& from, SampleType type, const ColourSpace& to) {
@@ -47,7 +47,7 @@ void Recolour::add_conversion(const ColourSpace& from, SampleType type, const Co
   steps_.emplace_back([matrix, curve = to.curve](const RgbPlanes& linear) {
     return encoded(transformed(linear, matrix), curve);
   });
-  if (to.needs_ocio()) steps_.push_back(on_floats(formats_module().ocio_transform(to, false)));
+  if (to.needs_ocio()) steps_.push_back(on_floats(to.ocio_transform(to, false)));
 }
 
 RgbPlanes Recolour::operator()(const RgbPlanes& colour) const {

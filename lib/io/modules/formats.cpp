@@ -16,9 +16,6 @@ class Formats final : public FormatsModule {
   ColourSpace find_colour_space(const std::string& name) const override {
     return ocio::find_colour_space(name);
   }
-  ColourTransform ocio_transform(const ColourSpace& space, bool decode) const override {
-    return ocio::space_transform(space, decode);
-  }
   ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const override {
     return ocio::view_transform(linear, view);
   }

@@ -139,7 +139,9 @@ ColourSpace find_colour_space(const std::string& name) {
     const bool linear = config.isColorSpaceLinear(space->getName(), OCIO::REFERENCE_SPACE_SCENE);
     const auto primaries = primaries_of(config, linear ? space->getName() : OCIO::ROLE_SCENE_LINEAR);
     // Without its primaries, only OpenColorIO can take even a linear space to its scene_linear.
-    return ColourSpace{.primaries = primaries, .ocio_name = linear && primaries ? "" : space->getName()};
+    return ColourSpace{.primaries = primaries,
+                       .ocio_name = linear && primaries ? "" : space->getName(),
+                       .ocio_transform = space_transform};
   });
 }
 

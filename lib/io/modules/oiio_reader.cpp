@@ -177,7 +177,7 @@ void ImageReader::settle_undeclared_alpha(std::optional<bool> is_alpha) {
   if (!part.alpha_is_undeclared) return;
   if (!is_alpha) {
     const Plane fourth = read(0, std::array<size_t, 1>{3}, part.data.y)[0];
-    is_alpha = std::ranges::any_of(std::span(fourth.samples().get(), fourth.bytes()),
+    is_alpha = std::ranges::any_of(std::span(fourth.memory().host.get(), fourth.bytes()),
                                    [](std::byte code) { return code != std::byte{0}; });
   }
   if (*is_alpha) return;
