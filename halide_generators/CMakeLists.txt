@@ -1,5 +1,5 @@
-add_halide_generator(glow_generators SOURCES alpha.cpp curves.cpp difference.cpp filters.cpp fourier.cpp lens.cpp
-                                             light.cpp mattes.cpp regular_filters.cpp samples.cpp surveys.cpp)
+file(GLOB generator_sources CONFIGURE_DEPENDS *.cpp)
+add_halide_generator(glow_generators SOURCES ${generator_sources})
 target_include_directories(glow_generators PRIVATE ../lib)
 target_compile_options(glow_generators PRIVATE -O0)
 set_target_properties(glow_generators PROPERTIES NO_SYSTEM_FROM_IMPORTED NO RUNTIME_OUTPUT_DIRECTORY .)
@@ -34,7 +34,7 @@ set(gpus cuda opencl)
 set(all cpu ${gpus})
 
 # The glow itself.
-foreach(name vertical resample copy clear grade transform gather transpose product extract tier fade_noise)
+foreach(name vertical resample copy clear grade transform mix gather transpose product extract tier fade_noise)
   kernel(${name} ${name} "${all}")
 endforeach()
 foreach(name slide halve enlarge)
@@ -51,6 +51,9 @@ foreach(type half float)
   set(bits ${bits_of_${type}})
   kernel(emit_${type} emit "${all}" colour.type=${bits})
   kernel(composite_${type} composite "${all}" beauty.type=${bits} result.type=${bits})
+  foreach(channels 3 4)
+    kernel(composite_${type}_${channels} composite cpu beauty.type=${bits} result.type=${bits} interleaved=${channels})
+  endforeach()
 endforeach()
 
 # Work on the inputs and outputs, which is done wherever they lie.

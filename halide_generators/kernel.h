@@ -66,6 +66,12 @@ inline Expr graded(const Expr& value, const Expr& scale, const Expr& offset, con
   return clamp(value * scale + offset, 0.F, ceiling);
 }
 
+/// Channel `k` of an image of three, or the only channel of an image of one. Kernels take whole images, not a
+/// view of each channel, because NVIDIA's OpenCL crashes on releasing views that partly overlap.
+inline Expr channel_of(const ImageParam& image, const Expr& x, const Expr& y, const Expr& k) {
+  return image(x, y, clamp(k, image.dim(2).min(), image.dim(2).max()));
+}
+
 /// Lets a GPU load four floats of a working image at a time.
 inline void promise_alignment(ImageParam image) {
   image.set_host_alignment(16);

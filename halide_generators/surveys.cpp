@@ -14,8 +14,9 @@ class Survey : public Kernel<Derived> {
   }
 
   /// The largest of `measure`, which is never negative, over `window`. Columns first, a vector at a time.
+  /// Columns whose number modulo 4 is `skipped` are left out.
   template <class Window>
-  Expr largest(const Expr& measure, const Window& window) {
+  Expr largest(const Expr& measure, const Window& window, const Expr& skipped = Expr()) {
     const RDom rows(window.dim(1).min(), window.dim(1).extent());
     const RDom across(0, window.dim(0).extent());
     Func samples;
@@ -24,14 +25,17 @@ class Survey : public Kernel<Derived> {
     samples(x, y) = measure;
     columns(x) = cast(measure.type(), 0);
     columns(x) = max(columns(x), samples(x + window.dim(0).min(), rows));
+    if (skipped.defined()) columns(x) = select((x & 3) == skipped, cast(measure.type(), 0), columns(x));
     overall() = cast(measure.type(), 0);
     overall() = max(overall(), columns(across));
 
     this->schedule_column_totals(columns, rows, 4);
     overall.compute_root();
     if (on_gpu()) {
+      if (skipped.defined()) columns.update(1).gpu_tile(x, Var(), 64, TailStrategy::GuardWithIf);
       overall.gpu_single_thread().update().gpu_single_thread();
     } else {
+      if (skipped.defined()) columns.update(1).vectorize(x, 4 * lanes(), TailStrategy::GuardWithIf);
       overall.update().atomic().vectorize(across, 4 * lanes(), TailStrategy::GuardWithIf);
     }
     return overall();
@@ -42,9 +46,13 @@ class Survey : public Kernel<Derived> {
 class Peak : public Survey<Peak> {
  public:
   Input<Buffer<void, 2>> input{"input"};
+  /// Every fourth column is left out. That is the alpha, in a row of interleaved pixels.
+  Input<bool> skips_fourth{"skips_fourth"};
   Output<Buffer<uint32_t, 1>> found{"found"};
 
-  void generate() { answer(found, {cast<uint32_t>(largest(magnitude_bits(input(x, y)), input))}); }
+  void generate() {
+    answer(found, {cast<uint32_t>(largest(magnitude_bits(input(x, y)), input, select(skips_fourth, 3, 4)))});
+  }
 };
 
 /// The lowest and the highest bits of any sample.

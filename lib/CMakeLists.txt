@@ -2,7 +2,7 @@ glow_layer(base LINKS ${CMAKE_DL_LIBS})
 target_link_libraries(glow_base PUBLIC ${GLOW_FMT} Threads::Threads)
 
 glow_layer(image USES base)
-set_source_files_properties(image/strided.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(image/pixels.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 glow_layer(look USES base)
 target_include_directories(glow_look SYSTEM PRIVATE ${TOML_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
@@ -36,7 +36,7 @@ glow_layer(
   exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
   USES image
   LINKS OpenEXR::OpenEXRCore PkgConfig::isal libdeflate::libdeflate_shared nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-set_source_files_properties(io/exr/deflate.cpp io/exr/predicted.cpp io/interleaved.cpp io/png/png_writer.cpp io/png/rows.cpp
+set_source_files_properties(io/exr/deflate.cpp io/exr/predicted.cpp io/png/png_writer.cpp io/png/rows.cpp
                             PROPERTIES COMPILE_OPTIONS -O3)
 
 add_library(glow_icc STATIC io/labels/icc.cpp io/labels/to_rgb.cpp)

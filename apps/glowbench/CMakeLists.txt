@@ -1,2 +1,2 @@
 add_executable(glowbench kernels.cpp)
-target_link_libraries(glowbench PRIVATE glow glow_render glow_io glow_shot)
+target_link_libraries(glowbench PRIVATE glow glow_render glow_io)

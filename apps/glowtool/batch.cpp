@@ -29,7 +29,7 @@ struct Outcome {
 /// Absent for a line with no command.
 std::optional<Outcome> run_line(std::string_view line, const std::string& place, Context& batch) {
   Outcome outcome;
-  Context context{.workshop = batch.workshop, .facts = &outcome.facts, .guard = FileGuard(&batch.guard)};
+  Context context{.renderer = batch.renderer, .facts = &outcome.facts, .guard = FileGuard(&batch.guard)};
   context.console.quiet = batch.console.quiet;
   context.console.prefix = place + ": ";
   context.console.hold_results();

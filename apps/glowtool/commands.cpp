@@ -29,11 +29,11 @@ Command command_for(const Words& words) {
 
 }  // namespace
 
-Workshop& Context::use_threads(int threads) {
-  if (!workshop) return *(workshop = std::make_shared<Workshop>(threads));
-  if (threads > 0 && threads != workshop->pool.size())
+RenderContext& Context::use_threads(int threads) {
+  if (!renderer) return *(renderer = std::make_shared<RenderContext>(threads));
+  if (threads > 0 && threads != renderer->pool.size())
     console.warn("--threads has no effect: give it to the batch as a whole");
-  return *workshop;
+  return *renderer;
 }
 
 int failure_status(const Words& words) { return command_for(words).failure_status; }

@@ -6,24 +6,24 @@
 
 #include "console.h"
 #include "io/file_guard.h"
+#include "render/context.h"
 #include "reports.h"
-#include "shot/workshop.h"
 
 namespace glow::app {
 
 using Words = std::vector<std::string>;
 
-/// What a command runs in. A batch gives all its lines one workshop.
+/// What a command runs in. A batch gives all its lines one RenderContext.
 struct Context {
   Console console;
-  std::shared_ptr<Workshop> workshop;
+  std::shared_ptr<RenderContext> renderer;
   /// Where a command leaves its facts, for a batch's answer. May be null.
   Json* facts = nullptr;
   FileGuard guard;
   Reports reports{console, guard};
 
-  /// The batch's workshop if there is one, else a new one; 0 threads are as many as there are cores.
-  Workshop& use_threads(int threads);
+  /// The batch's RenderContext if there is one, else a new one; 0 threads are as many as there are cores.
+  RenderContext& use_threads(int threads);
 };
 
 // Each takes the words after its name, and gives the exit status.

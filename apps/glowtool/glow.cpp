@@ -150,13 +150,13 @@ int glow_command(const Words& words, Context& context) {
     console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
   context.reports.start();
   Stopwatch clock;
-  Workshop& workshop = context.use_threads(threads);
-  const std::string guesses = sequence.settle_guesses(workshop).text();
+  RenderContext& renderer = context.use_threads(threads);
+  const std::string guesses = sequence.settle_guesses(renderer).text();
   Reporter reporter(sequence, console, context.facts || !json_path.empty());
   {
     Progress progress(dry_run ? ProgressStyle::none : options.progress, sequence, console,
                       json_path == "-" || context.facts);
-    run_sequence(sequence, {options.skip_existing, dry_run}, workshop, [&](FrameResult result) {
+    run_sequence(sequence, {options.skip_existing, dry_run}, renderer, [&](FrameResult result) {
       reporter.hear(result);
       progress.advance(result);
     });

@@ -7,7 +7,7 @@
 #include "io/cryptomatte.h"
 #include "job_options.h"
 #include "look/look_file.h"
-#include "shot/choose_source.h"
+#include "shot/start_frame.h"
 
 namespace glow::app {
 namespace {
@@ -97,11 +97,11 @@ struct Description {
   }
 
   /// A file that cannot glow is still worth describing, and this says why it cannot.
-  void add_glow(const FrameJob& job, ThreadPool& pool) {
+  void add_glow(const FrameJob& job, RenderContext& renderer) {
     try {
-      Inputs inputs(job, pool.size());
+      Inputs inputs(job, renderer.pool.size());
       Report report;
-      choose_source(inputs, job.look, 0, pool, report);
+      read_inputs(inputs, job, job.look, renderer, report);
       line(1, "beauty: " + inputs.beauty().layer->name);
       line(1, "would glow: " + report.source);
       const std::string guesses = inputs.guesses().text();
@@ -133,14 +133,14 @@ int info_command(const Words& words, Context& context) {
 
   const FrameJob job = options.job(context);
   announce_files(job, context.guard);
-  ThreadPool& pool = context.use_threads(0).pool;
-  const InputFile file(open_image(job.beauty, {pool.size()}));
+  RenderContext& renderer = context.use_threads(0);
+  const InputFile file(open_image(job.beauty, {renderer.pool.size()}));
   for (const std::string& sidecar : sidecars_of(*file.reader)) context.guard.will_read(sidecar);
   Description description{.json = {{"file", job.beauty}, {"format", file.reader->format().name}}};
   description.line(0, fmt::format("{}: {}", job.beauty, file.reader->format().name));
   for (size_t index = 0; index < file.reader->parts().size(); ++index) description.add_part(file, index);
   description.add_cryptomattes(file, context.console);
-  description.add_glow(job, pool);
+  description.add_glow(job, renderer);
   context.reports.write_json(description.json, description.text);
   return 0;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include "base/error.h"
 #include "look/values.h"
-#include "shot/load_look.h"
+#include "shot/look_reader.h"
 
 namespace glow::app {
 
@@ -12,40 +12,47 @@ using Times = Parser::Times;
 
 namespace {
 
-/// What `field` would need to have an effect, or nothing if it has one.
-std::string_view lack_of(const Field& field, const Look& look, const FrameJob& job) {
+/// What `field` would need to have an effect in this glow, or nothing if it has one.
+std::string_view lack_of(const Field& field, const GlowSettings& glow, const FrameJob& job) {
   const std::string_view name = field.name;
-  if (!field.applies_to(look) && field.group == find_field("streaks").group)
-    return "the lens effect that it belongs to";
-  const bool picks_objects = !look.cryptos.empty() || !look.ids.empty();
-  const bool chooses =
-      !job.mask.empty() || picks_objects || !look.glow_layers.empty() || !look.mask_channel.empty();
-  if (name == "glow-in-alpha" && look.glow_in_alpha && chooses)
+  const SourceSettings& source = glow.source;
+  if (field.may_wait && !field.why_idle(glow).empty()) return "the lens effect that it belongs to";
+  const bool chooses = !job.mask.empty() || source.picks_objects() || !source.glow_layers.empty() ||
+                       !source.mask_channel.empty();
+  if (name == "glow-in-alpha" && source.glow_in_alpha && chooses)
     return "a job with no MASK and no other source";
-  if (name == "id-layer" && look.ids.empty()) return "--id";
-  if (name == "allow-unmatched" && !picks_objects) return "--crypto or --id";
-  if ((name == "mask-as" || name == "mask-alpha") && look.full_frame)
+  if (name == "id-layer" && source.ids.empty()) return "--id";
+  if (name == "allow-unmatched" && !source.picks_objects()) return "--crypto or --id";
+  if ((name == "mask-as" || name == "mask-alpha") && source.full_frame)
     return "a mask, which --full-frame does not use";
   const auto has_threshold = [](const Term& term) { return term.threshold.has_value(); };
-  const bool thresholds = look.threshold || look.full_frame || !chooses || !look.speculars.empty() ||
-                          std::ranges::any_of(look.cryptos, has_threshold) ||
-                          std::ranges::any_of(look.ids, has_threshold) ||
-                          std::ranges::any_of(look.glow_layers, has_threshold);
+  const bool thresholds = source.threshold || source.full_frame || !chooses || !source.speculars.empty() ||
+                          std::ranges::any_of(source.cryptos, has_threshold) ||
+                          std::ranges::any_of(source.ids, has_threshold) ||
+                          std::ranges::any_of(source.glow_layers, has_threshold);
   return name == "knee" && !thresholds ? "--threshold" : "";
 }
 
 /// These are no error, so that one script can serve for many looks.
 void warn_of_idle_options(const FrameJob& job, std::span<const Setting> settings, Console& console) {
-  const std::vector<Look> looks = job.looks();
+  std::vector<GlowSettings> glows;
+  for (Look& look : job.looks()) std::ranges::move(look.glows, std::back_inserter(glows));
   for (const Setting& setting : settings) {
-    const auto lack = [&](const Look& look) { return lack_of(*setting.field, look, job); };
-    if (std::ranges::none_of(looks, &std::string_view::empty, lack))
-      console.warn(fmt::format("{} has no effect: it needs {}", setting.origin, lack(looks[0])));
+    auto own = glows | std::views::filter([&](const GlowSettings& glow) { return setting.is_for(glow); });
+    const auto lack = [&](const GlowSettings& glow) { return lack_of(*setting.field, glow, job); };
+    if (std::ranges::none_of(own, &std::string_view::empty, lack))
+      console.warn(fmt::format("{} has no effect: it needs {}", setting.origin, lack(own.front())));
   }
   if (job.fit_mask && job.files_read().size() == 1) console.warn("--fit-mask has no effect: it needs a MASK");
 }
 
 }  // namespace
+
+Look load_look(const LookRequest& request, Context& context) {
+  LookFile loaded = request.load(look_reader([&](Text path) { context.guard.will_read(path); }));
+  for (Text warning : loaded.warnings) context.console.warn(warning);
+  return std::move(loaded.look);
+}
 
 void JobOptions::add_inputs(Parser& parser) {
   parser.positional("BEAUTY", job_.beauty);
@@ -67,27 +74,25 @@ void JobOptions::add_inputs(Parser& parser) {
 }
 
 void JobOptions::add_look(Parser& parser) {
+  const Look defaults;
   parser.group(look_fields().front().group);
   parser.option(
       "--look", "NAME|FILE",
-      "A built-in look, a look file or an earlier EXR output. Other options win over it.",
-      [this](Text name) {
-        if (!look_name_.empty()) fail_usage("is given twice, and a job has one look");
-        look_name_ = name;
-      },
-      Times::repeatedly);
+      "A built-in look, a look file or an earlier EXR output. Options win over it. Each further one adds a "
+      "glow, and the options after it are its own.",
+      [this](Text name) { look_.add_look(name); }, Times::in_order);
   for (const Field& field : look_fields()) {
     const std::string name = fmt::format("--{}", field.name);
-    const auto set = [this, &field, name](Text value) { settings_.push_back({&field, value, name}); };
+    const auto set = [this, &field, name](Text value) { look_.add_setting({&field, value, name}); };
     parser.group(field.group);
-    if (field.access.kind == Field::Kind::flag) {
-      parser.flag(name, field.help, set);
+    if (field.kind == Field::Kind::flag) {
+      parser.flag(name, field.help, set, Times::in_order);
       continue;
     }
-    const std::string usual = field.access.get(Look{});
+    const std::string usual = field.get(defaults, 0);
     parser.option(name, field.placeholder,
                   usual.empty() ? std::string(field.help) : fmt::format("{} Default: {}.", field.help, usual),
-                  set, field.access.terms ? Times::repeatedly : Times::once);
+                  set, Times::in_order);
   }
 }
 
@@ -102,7 +107,11 @@ void JobOptions::add_outputs(Parser& parser) {
   parser.option(
       "--wedge", "FIELD=A,B,...",
       "A contact sheet of a setting's values; two make a grid. Separate values that hold commas with ;.",
-      [this](Text wedge) { job_.wedges.push_back(parse_wedge(wedge)); }, Times::repeatedly);
+      [this](Text text) {
+        for (Setting& setting : job_.wedges.emplace_back(parse_wedge(text)))
+          setting = look_.for_last_look(setting);
+      },
+      Times::in_order);
   parser.option("--glow-out", "FILE", "Also write the glow alone.", job_.glow_out);
   parser.option("--add-layer", "NAME", "Also put the glow alone into an EXR output, as this layer.",
                 job_.add_layer);
@@ -150,12 +159,9 @@ FrameJob JobOptions::job(Context& context) const {
     fail_usage("there is no input; try glowtool beauty.exr mask.exr -o out.exr, or --help");
   FrameJob job = job_;
   job.guard = &context.guard;
-  job.look = with_settings(
-      look_name_.empty() ? Look{} : with_context("--look", [&] { return load_look(look_name_, job.guard); }),
-      settings_);
-  check_conflicts(settings_, job.look);
+  job.look = load_look(look_, context);
   if (!job.wedges.empty()) check_options(job);
-  warn_of_idle_options(job, settings_, context.console);
+  warn_of_idle_options(job, look_.settings(), context.console);
   return job;
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "look/load.h"
 #include "parser.h"
 #include "progress.h"
 #include "sequence/sequence.h"
 
 namespace glow::app {
+
+/// Warns of what the looks disagree on.
+Look load_look(const LookRequest& request, Context& context);
 
 /// The options that describe a glow job, which several commands take.
 class JobOptions {
@@ -26,8 +30,7 @@ class JobOptions {
 
  private:
   FrameJob job_;
-  std::string look_name_;
-  std::vector<Setting> settings_;
+  LookRequest look_;
   std::vector<int> frames_;
   Shard shard_;
 };

@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "job_options.h"
 #include "look/builtin.h"
 #include "look/look_file.h"
 #include "parser.h"
-#include "shot/load_look.h"
 
 namespace glow::app {
 namespace {
@@ -29,7 +29,9 @@ int looks_command(const Words& words, Context& context) {
   Json json = Json::array();
   if (!name.empty()) {
     const BuiltinLook* builtin = find_builtin_look(name);
-    text = builtin ? std::string(builtin->text) : to_look_file(load_look(name, &context.guard));
+    LookRequest request;
+    request.add_look(name);
+    text = builtin ? std::string(builtin->text) : to_look_file(load_look(request, context));
     json.push_back({{"name", name}, {"text", text}});
   }
   for (const BuiltinLook& look : name.empty() ? builtin_looks() : std::span<const BuiltinLook>()) {

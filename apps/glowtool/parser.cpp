@@ -27,6 +27,16 @@ std::vector<HelpGroup> help_groups(const CLI::App& app) {
   return groups;
 }
 
+/// Of the options that have names.
+std::vector<std::pair<const CLI::Option*, std::string>> values_in_order(const CLI::App& app) {
+  std::vector<std::pair<const CLI::Option*, std::string>> values;
+  std::map<const CLI::Option*, size_t> taken;
+  for (const CLI::Option* option : app.parse_order()) {
+    if (option->nonpositional()) values.emplace_back(option, option->results().at(taken[option]++));
+  }
+  return values;
+}
+
 [[noreturn]] void fail_unexpected(const CLI::App& app, const std::string& word) {
   if (!word.starts_with('-') || word.size() == 1) fail_usage("'{}' is one name too many; see --help", word);
   std::vector<std::string> names;
@@ -61,29 +71,36 @@ void Parser::flag(const std::string& names, std::string_view help, bool& target)
   flag(names, help, [&target](const std::string& value) { target = parse_choice(value, "false|true") == 1; });
 }
 
-void Parser::flag(const std::string& names, std::string_view help, const Handler& handler) {
+void Parser::flag(const std::string& names, std::string_view help, const Handler& handler, Times times) {
   CLI::Option* option = app_->add_flag(names, std::string(help))->group(group_);
-  option->each([handler, name = option->get_name()](const std::string& value) {
+  const auto take = [handler, name = option->get_name()](const std::string& value) {
     with_context(name, [&] { handler(value); });
-  });
+  };
+  if (times == Times::in_order) {
+    in_order_[option] = take;
+  } else {
+    option->each(take);
+  }
 }
 
 void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help,
                     const Handler& handler, Times times) {
-  // The last wins, so that a wrapper script's defaults can be overridden.
-  const std::string name = names.substr(names.find("--"));
-  const auto take = [=](const CLI::results_t& values) {
-    for (const std::string& value : values) {
-      if (value.empty()) fail_usage("{}: its value is empty", name);
-      with_context(name, [&] { handler(value); });
-    }
+  const auto take = [handler, name = names.substr(names.find("--"))](const std::string& value) {
+    if (value.empty()) fail_usage("{}: its value is empty", name);
+    with_context(name, [&] { handler(value); });
+  };
+  const auto take_all = [=](const CLI::results_t& values) {
+    if (times != Times::in_order) std::ranges::for_each(values, take);
     return true;
   };
-  app_->add_option(names, CLI::callback_t(take), std::string(help))
-      ->group(group_)
-      ->option_text(std::string(placeholder))
-      ->multi_option_policy(times == Times::once ? CLI::MultiOptionPolicy::TakeLast
-                                                 : CLI::MultiOptionPolicy::TakeAll);
+  // The last wins, so that a wrapper script's defaults can be overridden.
+  const CLI::Option* option =
+      app_->add_option(names, CLI::callback_t(take_all), std::string(help))
+          ->group(group_)
+          ->option_text(std::string(placeholder))
+          ->multi_option_policy(times == Times::once ? CLI::MultiOptionPolicy::TakeLast
+                                                     : CLI::MultiOptionPolicy::TakeAll);
+  if (times == Times::in_order) in_order_[option] = take;
 }
 
 void Parser::option(const std::string& names, std::string_view placeholder, std::string_view help,
@@ -123,6 +140,9 @@ bool Parser::parse(const Words& words, Console& console) {
   };
   try {
     app_->parse(Words(words.rbegin(), words.rend()));
+    for (const auto& [option, value] : values_in_order(*app_)) {
+      if (in_order_.contains(option)) in_order_.at(option)(value);
+    }
   } catch (const CLI::ParseError& error) {
     take_json_path();
     fail_usage("{}; see --help", error.what());
@@ -142,12 +162,9 @@ bool Parser::parse(const Words& words, Console& console) {
 
 Words Parser::given() const {
   Words words;
-  for (const CLI::Option* option :
-       app_->get_options([](const CLI::Option* o) { return o->nonpositional(); })) {
-    for (const std::string& value : option->results()) {
-      const bool is_bare_flag = option->get_expected_max() == 0 && value == "true";
-      words.push_back(fmt::format("--{}{}", option->get_lnames()[0], is_bare_flag ? "" : "=" + value));
-    }
+  for (const auto& [option, value] : values_in_order(*app_)) {
+    const bool is_bare_flag = option->get_expected_max() == 0 && value == "true";
+    words.push_back(fmt::format("--{}{}", option->get_lnames()[0], is_bare_flag ? "" : "=" + value));
   }
   return words;
 }

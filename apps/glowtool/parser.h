@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,7 +12,8 @@
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace glow::app {
 
@@ -20,7 +22,9 @@ namespace glow::app {
 class Parser {
  public:
   using Handler = std::function<void(const std::string&)>;
-  enum class Times { once, repeatedly };
+  /// With `once` the last value wins. The handlers of all `in_order` options are called in the order of the
+  /// command line.
+  enum class Times { once, repeatedly, in_order };
 
   /// `heading` is the top of --help, above the options.
   explicit Parser(const std::string& heading);
@@ -33,7 +37,8 @@ class Parser {
   void positional(const std::string& name, std::string& target);
   void flag(const std::string& names, std::string_view help, bool& target);
   /// The handler gets "true", or what follows "=".
-  void flag(const std::string& names, std::string_view help, const Handler& handler);
+  void flag(const std::string& names, std::string_view help, const Handler& handler,
+            Times times = Times::once);
   void option(const std::string& names, std::string_view placeholder, std::string_view help,
               const Handler& handler, Times times = Times::once);
   void option(const std::string& names, std::string_view placeholder, std::string_view help,
@@ -47,11 +52,12 @@ class Parser {
   /// False if --help or --version has been answered.
   bool parse(const Words& words, Console& console);
 
-  /// The options that were given, each as one word "--name=value".
+  /// The options that were given, in their order, each as one word "--name=value".
   Words given() const;
 
  private:
   std::unique_ptr<CLI::App> app_;
+  std::map<const CLI::Option*, Handler> in_order_;
   Reports* reports_ = nullptr;
   std::string group_ = "Options";
 };

@@ -1,79 +1,66 @@
 #include "glow/glow.h"
 
-#include "base/error.h"
-#include "image/strided.h"
-#include "look/builtin.h"
-#include "shot/frame.h"
-#include "shot/glow_pass.h"
-#include "shot/load_look.h"
+#include "device/cuda.h"
+#include "render/memory/memory_renderer.h"
+#include "shot/find_images.h"
+#include "shot/look_reader.h"
+#include "shot/run_frame.h"
 
 namespace glow {
 namespace {
 
-class MemoryReader final : public Reader {
- public:
-  MemoryReader(const ImageView& image, const std::string& name)
-      : Reader(name, format_named("openexr")), image_(image) {
-    if (!image.pixels) fail("{}: its pixels are null", name);
-    if (image.channels < 1 || image.channels > 4)
-      fail("{}: has {} channels, not 1 to 4", name, image.channels);
-    const SampleType type = image.type == PixelType::half ? SampleType::half : SampleType::float32;
-    Part& part = parts_.emplace_back();
-    part.data = part.display =
-        checked_window(name, 0, 0, int64_t{image.width} - 1, int64_t{image.height} - 1);
-    part.channels = usual_channels(image.channels, type);
-
-    if (image_.channel_stride == 0) image_.channel_stride = size_of(type);
-    if (image_.pixel_stride == 0) image_.pixel_stride = size_of(type) * image.channels;
-    if (image_.row_stride == 0) image_.row_stride = image_.pixel_stride * image.width;
+Pixels pixels_of(const ImageView& image, const std::string& name) {
+  constexpr std::array types{SampleType::half, SampleType::float32, SampleType::uint8, SampleType::uint16};
+  constexpr ptrdiff_t longest_stride = ptrdiff_t{1} << 40;
+  if (!image.pixels) fail("{}: its pixels are null", name);
+  if (image.width < 1 || image.height < 1)
+    fail("{}: is {}x{}, which holds no pixels", name, image.width, image.height);
+  if (image.channels < 1 || image.channels > 4) fail("{}: has {} channels, not 1 to 4", name, image.channels);
+  if (static_cast<size_t>(image.type) >= types.size()) fail("{}: its type is not a PixelType", name);
+  for (const ptrdiff_t stride : {image.pixel_stride, image.row_stride, image.channel_stride}) {
+    if (stride < -longest_stride || stride > longest_stride)
+      fail("{}: a stride of {} bytes is past the limit of 2^40", name, stride);
   }
 
-  std::vector<Plane> read(size_t /*part*/, std::span<const size_t> channels, Range rows) const override {
-    const Part& part = parts_[0];
-    std::vector<Plane> planes;
-    for (const size_t channel : channels) {
-      const Plane& plane =
-          planes.emplace_back(part.channels[channel].type, Box{part.data.x, overlap(part.data.y, rows)});
-      copy_samples(place(channel, plane.box().y.begin), plane);
-    }
-    return planes;
-  }
+  const Box box = checked_window(name, 0, 0, image.width - 1, image.height - 1);
+  const Memory first = image.memory == MemoryKind::cuda
+                           ? with_context(name, [&] { return cuda_memory(image.pixels); })
+                           : Memory::borrowed(image.pixels);
+  Pixels pixels = Pixels::interleaved(first, types.at(static_cast<size_t>(image.type)), box, image.channels);
+  if (image.channel_stride != 0) pixels.channel_stride = image.channel_stride;
+  if (image.pixel_stride != 0) pixels.pixel_stride = image.pixel_stride;
+  pixels.row_stride = image.row_stride != 0 ? image.row_stride : pixels.pixel_stride * image.width;
+  return pixels;
+}
 
-  void write(const RgbPlanes& colour) const {
-    for (size_t c = 0; c < (image_.channels < 3 ? 1U : 3U); ++c) {
-      const Plane& plane = colour[image_.channels < 3 ? 1 : c];
-      copy_samples(plane, place(c, plane.box().y.begin));
-    }
-  }
-
- private:
-  Strided place(size_t channel, int y) const {
-    return {static_cast<std::byte*>(image_.pixels) + y * image_.row_stride +
-                static_cast<ptrdiff_t>(channel) * image_.channel_stride,
-            image_.pixel_stride, image_.row_stride};
-  }
-
-  ImageView image_;
-};
-
-FrameJob job_for(const Options& options) {
-  std::vector<Setting> settings;
-  settings.reserve(options.settings.size());
-  for (const auto& [name, value] : options.settings) settings.push_back({&find_field(name), value, name});
-  const Look look = with_settings(load_look(options.look), settings);
-  check_conflicts(settings, look);
-  return {.look = look, .device = parse_device(options.device)};
+LookRequest request_of(const Options& options) {
+  LookRequest request;
+  request.add_look(options.look);
+  for (const auto& [name, value] : options.settings)
+    name == "look" ? request.add_look(value) : request.add_setting({&find_field(name), value, name});
+  return request;
 }
 
 }  // namespace
 
 struct Glow::State {
   explicit State(const Options& options)
-      : look_name(options.look), job(job_for(options)), workshop(options.threads) {}
+      : loaded(request_of(options).load(
+            look_reader([this](const std::string& path) { look_files.push_back(path); }))),
+        device(parse_device(options.device)),
+        context(options.threads),
+        renderer(loaded.look, context) {}
 
-  std::string look_name;
-  FrameJob job;
-  Workshop workshop;
+  std::vector<std::string> warnings_of(Report report) const {
+    report.warnings.insert(report.warnings.begin(), loaded.warnings.begin(), loaded.warnings.end());
+    return std::move(report.warnings);
+  }
+
+  std::vector<std::string> look_files;
+  LookFile loaded;
+  DeviceChoice device;
+  RenderContext context;
+  MemoryRenderer renderer;
 };
 
 Glow::Glow(const Options& options) : state_(std::make_unique<State>(options)) {}
@@ -82,44 +69,42 @@ Glow::Glow(Glow&&) noexcept = default;
 Glow& Glow::operator=(Glow&&) noexcept = default;
 
 std::vector<std::string> Glow::apply(const ImageView& beauty, const std::optional<ImageView>& mask,
-                                     std::optional<int> frame) const {
-  FrameJob job = state_->job;
-  job.beauty = "the beauty";
-  job.frame = frame;
-  check_frame_number(job);
-  const auto pixels = std::make_shared<MemoryReader>(beauty, job.beauty);
-  Inputs inputs(job, pixels, mask ? std::make_shared<MemoryReader>(*mask, "the mask") : nullptr);
-  // Reading it again is as quick as keeping it.
-  inputs.stop_keeping();
-  Report report;
-  GlowPass pass(inputs, job, job.look, job.show, state_->workshop, report);
-  pass.spread(report);
+                                     std::optional<int> frame, void* cuda_stream) const {
+  return apply_into(beauty, beauty, mask, frame, cuda_stream);
+}
 
-  // A band that looks beyond its own rows must not find its neighbours' glow there.
-  const bool looks_around = pass.source().margin() > 0;
-  std::vector<RgbPlanes> waiting;
-  pass.for_each_band(1, report, [&](Band& band) -> Commit {
-    RgbPlanes shown = pass.picture(band, false).shown;
-    if (looks_around) return [&waiting, shown] { waiting.push_back(shown); };
-    pixels->write(shown);
-    return {};
-  });
-  for (const RgbPlanes& shown : waiting) pixels->write(shown);
-  return report.warnings;
+std::vector<std::string> Glow::apply_into(const ImageView& output, const ImageView& beauty,
+                                          const std::optional<ImageView>& mask, std::optional<int> frame,
+                                          void* cuda_stream) const {
+  MemoryJob job{.beauty = pixels_of(beauty, "the beauty"),
+                .mask = mask ? std::optional(pixels_of(*mask, "the mask")) : std::nullopt,
+                .output = pixels_of(output, "the output"),
+                .frame = frame,
+                .device = state_->device};
+  InputFiles files(job.beauty.box, false, 1, nullptr);
+  job.find_images = [&](const GlowSettings& glow, const Geometry& geometry, GlowPictures& pictures) {
+    find_images(files, state_->loaded.look, glow, geometry, state_->context, pictures);
+  };
+
+  Report report;
+  const auto render = [&] { report = state_->renderer.render(job); };
+  job.beauty.first.gpu ? in_order_on_stream(cuda_stream, render) : render();
+  return state_->warnings_of(std::move(report));
 }
 
 std::vector<std::string> Glow::apply_to_files(const std::string& beauty, const std::string& mask,
                                               const std::string& output, std::optional<int> frame) const {
-  FrameJob job = state_->job;
-  job.beauty = beauty;
-  job.mask = mask;
-  job.outputs = {output};
-  job.frame = frame;
   FileGuard guard;
-  job.guard = &guard;
-  if (!find_builtin_look(state_->look_name)) guard.will_read(state_->look_name);
+  const FrameJob job{.beauty = beauty,
+                     .mask = mask,
+                     .outputs = {output},
+                     .frame = frame,
+                     .look = state_->loaded.look,
+                     .device = state_->device,
+                     .guard = &guard};
+  for (const std::string& path : state_->look_files) guard.will_read(path);
   announce_files(job, guard);
-  return run_frame(job, state_->workshop).warnings;
+  return state_->warnings_of(run_frame(job, state_->context));
 }
 
 }  // namespace glow

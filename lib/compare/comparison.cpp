@@ -11,8 +11,8 @@
 #include "io/cryptomatte.h"
 #include "io/files.h"
 #include "io/module.h"
-#include "render/mattes.h"
-#include "render/samples.h"
+#include "render/pixels/mattes.h"
+#include "render/pixels/samples.h"
 
 namespace glow {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "device/device.h"
 #include "kernels.h"
-#include "render/samples.h"
-#include "render/survey.h"
+#include "render/pixels/samples.h"
+#include "render/pixels/survey.h"
 
 namespace glow {
 

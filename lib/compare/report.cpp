@@ -10,7 +10,7 @@
 #include "io/layers.h"
 #include "io/writer.h"
 #include "plan/resize.h"
-#include "render/samples.h"
+#include "render/pixels/samples.h"
 
 namespace glow {
 namespace {

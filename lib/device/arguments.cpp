@@ -49,6 +49,16 @@ std::array<View, 3> bits(const RgbPlanes& colour) {
   return {bits(colour[0]), bits(colour[1]), bits(colour[2])};
 }
 
+View bits(const Pixels& pixels) {
+  const auto samples = [&](ptrdiff_t bytes) { return static_cast<int>(bytes / size_of(pixels.type)); };
+  const Box& box = pixels.box;
+  return {pixels.first,
+          bits_type(pixels.type),
+          {{box.x.begin, box.width(), samples(pixels.pixel_stride)},
+           {box.y.begin, box.height(), samples(pixels.row_stride)},
+           {0, pixels.channels, samples(pixels.channel_stride)}}};
+}
+
 View floats(const Plane& plane) { return view_of(plane, halide_type_of<float>()); }
 
 View table_view(const std::vector<float>& values, int width) {

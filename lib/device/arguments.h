@@ -10,7 +10,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "image/plane.h"
+#include "image/pixels.h"
 
 namespace glow {
 
@@ -40,6 +40,8 @@ inline halide_type_t bits_type(SampleType type) {
 /// A plane's samples as unsigned integers, which is how kernels take those that may be NaN or infinite.
 View bits(const Plane& plane);
 std::array<View, 3> bits(const RgbPlanes& colour);
+/// With x, y and the channel as dimensions.
+View bits(const Pixels& pixels);
 /// The samples of a float plane that are known to be finite.
 View floats(const Plane& plane);
 

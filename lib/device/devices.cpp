@@ -33,7 +33,8 @@ std::vector<DeviceInfo> devices_of(DeviceKind kind) {
 
 const Device& start(const DeviceInfo& info) {
   if (!info.problem.empty()) fail("{}: {}", info.id(), info.problem);
-  // Halide's runtime has one context for each kind, and releases it at exit. These must not follow it.
+  // Never destroyed, because at exit Halide's runtime may have released their memory already. A GPU that
+  // fails to start leaves its place empty, and so is tried again.
   static auto& started = *new std::map<DeviceKind, std::unique_ptr<Gpu>>;
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
@@ -55,6 +56,20 @@ const Device& first_working_gpu() {
     }
   }
   return cpu_device();
+}
+
+const Device& named_gpu(const DeviceChoice& choice) {
+  const std::vector<DeviceInfo> devices = devices_of(choice.kind);
+  if (!choice.index || !devices[0].index) {
+    const auto real = std::ranges::find_if(
+        devices, [](const DeviceInfo& info) { return info.is_gpu && info.problem.empty(); });
+    return start(real != devices.end() ? *real : devices[0]);
+  }
+  if (std::cmp_greater_equal(*choice.index, devices.size())) {
+    fail("{}: there is no such device; the last is {}", DeviceInfo{choice.kind, choice.index}.id(),
+         devices.back().id());
+  }
+  return start(devices[*choice.index]);
 }
 
 }  // namespace
@@ -87,20 +102,11 @@ const Device& cpu_device() {
 
 const Device& open_device(const DeviceChoice& choice) {
   if (choice.automatic) return first_working_gpu();
-  if (choice.kind == DeviceKind::cpu) return cpu_device();
-  const std::vector<DeviceInfo> devices = devices_of(choice.kind);
-  if (!choice.index || !devices[0].index) {
-    const auto real = std::ranges::find_if(
-        devices, [](const DeviceInfo& info) { return info.is_gpu && info.problem.empty(); });
-    return start(real != devices.end() ? *real : devices[0]);
+  try {
+    return choice.kind == DeviceKind::cpu ? cpu_device() : named_gpu(choice);
+  } catch (const Error& error) {
+    throw Error(Error::Kind::device, error.what());
   }
-  if (std::cmp_greater_equal(*choice.index, devices.size())) {
-    fail("{}: there is no such device; the last is {}", DeviceInfo{choice.kind, choice.index}.id(),
-         devices.back().id());
-  }
-  return start(devices[*choice.index]);
 }
-
-const DeviceInfo& info_of(const Device& device) { return device.info(); }
 
 }  // namespace glow

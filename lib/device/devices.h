@@ -42,6 +42,5 @@ std::vector<DeviceInfo> list_devices();
 /// A GPU is started once, and lasts as long as the process. Throws for a named one that does not work.
 const Device& open_device(const DeviceChoice& choice);
 const Device& cpu_device();
-const DeviceInfo& info_of(const Device& device);
 
 }  // namespace glow

@@ -110,15 +110,20 @@ RgbPlanes Surface::planes() const {
   return channels_ == 1 ? grey(plane()) : RgbPlanes{plane(0), plane(1), plane(2)};
 }
 
-View Surface::view(halide_type_t type, int width) const {
+Pixels Surface::pixels() const {
+  const ptrdiff_t size = size_of(type_);
+  return {memory_, type_, box_, channels_, size, size * row_stride_, size * channel_stride_};
+}
+
+View Surface::view(int width) const {
   return {memory_,
-          type,
+          halide_type_of<float>(),
           {{box_.x.begin, width, 1},
            {box_.y.begin, box_.height(), row_stride_},
            {0, channels_, channel_stride_}}};
 }
 
-View Surface::padded() const { return view(halide_type_of<float>(), round_up(box_.width(), row_padding)); }
+View Surface::padded() const { return view(round_up(box_.width(), row_padding)); }
 
 View Surface::flat(halide_type_t type) const {
   return {memory_, type, {{box_.x.begin, box_.width(), 1}, {box_.y.begin, box_.height(), row_stride_}}};

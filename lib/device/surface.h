@@ -32,29 +32,29 @@ class Surface {
   Surface columns(Range columns) const;
   Surface slice(Range channels) const;
   Surface channel(int index) const { return slice({index, index + 1}); }
-  /// Its first row, in the place of each of `rows`.
+  /// Its first row, in the place of each of `rows`. It stands in for a buffer that a kernel will not read.
   Surface repeated(Range rows) const;
   void clear() const;
 
   Plane plane(int channel = 0) const;
   RgbPlanes planes() const;
+  Pixels pixels() const;
   /// From a GPU, a copy.
   Surface on_host() const;
 
   // For kernels: the window, the window with its padding, and the first channel as floats or as bits.
-  View exact() const { return view(halide_type_of<float>(), box_.width()); }
+  View exact() const { return view(box_.width()); }
   View padded() const;
   View floats() const { return flat(halide_type_of<float>()); }
   View bits() const { return flat(bits_type(type_)); }
-  /// Every channel as bits.
-  View all_bits() const { return view(bits_type(type_), box_.width()); }
-  /// With its rows as three dimensions: the first `inner` rows, then two with these counts and steps in rows.
+  /// For a Fourier transform, which splits the rows three ways: into runs of `inner`, and then by `middle`
+  /// and `outer`, whose strides are in rows.
   View folded(int inner, halide_dimension_t middle, halide_dimension_t outer) const;
 
  private:
   Surface(SampleType type, const Box& box, int channels, int stride, const Device& device);
   Surface at(ptrdiff_t samples) const;
-  View view(halide_type_t type, int width) const;
+  View view(int width) const;
   View flat(halide_type_t type) const;
 
   const Device* device_ = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -17,7 +18,7 @@ struct Range {
   bool contains(int position) const { return position >= begin && position < end; }
   Range moved(int by) const { return {begin + by, end + by}; }
   Range grown(int by) const { return {begin - by, end + by}; }
-  bool operator==(const Range&) const = default;
+  auto operator<=>(const Range&) const = default;
 };
 
 /// A window, in the coordinates of the file that it came from.

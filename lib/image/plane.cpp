@@ -37,6 +37,10 @@ Plane Plane::zeros(SampleType type, const Box& box) {
   return plane;
 }
 
+Plane Plane::black(SampleType type, const Box& box) {
+  return {type, box, zeros(type, {box.x, {0, 1}}).first_, 0};
+}
+
 Plane Plane::filled(float value, const Box& box) {
   Plane plane(SampleType::float32, box);
   for (int y = box.y.begin; y < box.y.end; ++y) std::ranges::fill(plane.row<float>(y), value);

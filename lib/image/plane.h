@@ -31,6 +31,11 @@ class Plane {
   Plane(SampleType type, const Box& box, Memory first, ptrdiff_t stride);
   static Plane zeros(SampleType type, const Box& box);
   static Plane filled(float value, const Box& box);
+  /// Zeros that take the memory of one row, and so must not be written.
+  static Plane black(SampleType type, const Box& box);
+
+  /// Whether both are views of the same samples.
+  bool operator==(const Plane&) const = default;
 
   bool empty() const { return box_.empty(); }
   SampleType type() const { return type_; }

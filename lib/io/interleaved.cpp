@@ -1,43 +1,9 @@
 #include "io/interleaved.h"
+#include "image/pixels.h"
 
 #include <array>
 
-#include "base/vectorised.h"
-
 namespace glow {
-namespace {
-
-using Rows = std::array<std::byte*, 4>;
-
-template <class Sample, size_t channels>
-[[gnu::always_inline]] inline void shuffle(uint8_t* pixels, Rows rows, size_t width, bool into_rows) {
-  auto* together = reinterpret_cast<Sample*>(pixels);
-  const auto apart = [&](size_t c) { return reinterpret_cast<Sample*>(rows[c]); };
-  if (into_rows) {
-    GLOW_NO_OVERLAP
-    for (size_t x = 0; x < width; ++x) {
-      for (size_t c = 0; c < channels; ++c) apart(c)[x] = together[channels * x + c];
-    }
-    return;
-  }
-  GLOW_NO_OVERLAP
-  for (size_t x = 0; x < width; ++x) {
-    for (size_t c = 0; c < channels; ++c) together[channels * x + c] = apart(c)[x];
-  }
-}
-
-/// For RGB and RGBA of one or two bytes a sample.
-GLOW_VECTORISED void shuffle_row(uint8_t* pixels, size_t pixel_bytes, Rows rows, size_t width,
-                                 bool into_rows) {
-  switch (pixel_bytes) {
-    case 3: return shuffle<uint8_t, 3>(pixels, rows, width, into_rows);
-    case 4: return shuffle<uint8_t, 4>(pixels, rows, width, into_rows);
-    case 6: return shuffle<uint16_t, 3>(pixels, rows, width, into_rows);
-    default: return shuffle<uint16_t, 4>(pixels, rows, width, into_rows);
-  }
-}
-
-}  // namespace
 
 Interleaved::Interleaved(SampleType type, size_t channels, const Box& box)
     : type_(type), channels_(channels), box_(box), data_(allocate(bytes())) {}
@@ -64,21 +30,8 @@ void Interleaved::fill_from(std::span<const Plane> planes) const { copy(planes, 
 void Interleaved::copy_to(std::span<const Plane> planes) const { copy(planes, true); }
 
 void Interleaved::copy(std::span<const Plane> planes, bool into_planes) const {
-  const Range rows = overlap(box_.y, planes[0].box().y);
-  if (rows.empty()) return;
-  if ((channels_ == 3 || channels_ == 4) && size_of(type_) <= 2) {
-    for (int y = rows.begin; y < rows.end; ++y) {
-      Rows apart{};
-      for (size_t c = 0; c < channels_; ++c) apart[c] = planes[c].row(y).data();
-      shuffle_row(row(y), pixel_bytes(), apart, box_.width(), into_planes);
-    }
-    return;
-  }
-  for (size_t c = 0; c < channels_; ++c) {
-    Strided own = channel(c);
-    own.first += (rows.begin - box_.y.begin) * own.down;
-    into_planes ? copy_samples(own, planes[c].cropped(box_)) : copy_samples(planes[c].cropped(box_), own);
-  }
+  const Pixels pixels = Pixels::interleaved(data_, type_, box_, static_cast<int>(channels_));
+  into_planes ? unpack(pixels, planes) : pack(planes, pixels);
 }
 
 std::vector<Plane> planes_from(std::span<const Interleaved> blocks, const Part& part,

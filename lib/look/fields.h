@@ -2,9 +2,6 @@
 
 #include <functional>
 #include <span>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "look/look.h"
 
@@ -13,48 +10,52 @@ namespace glow {
 /// One setting of a Look. The table of these drives the options, --help, look files and the reference page.
 struct Field {
   enum class Kind { flag, value, name, terms };
-  struct Access {
-    Kind kind;
-    /// Appends, for terms.
-    std::function<void(Look&, std::string_view)> set;
-    /// Empty where the field is not set, and for terms.
-    std::function<std::string(const Look&)> get;
-    std::vector<Term> Look::* terms = nullptr;
-  };
+  /// Why a field has no effect in this glow, such as "without taps". Empty if it has one.
+  using Idleness = std::function<std::string_view(const GlowSettings&)>;
 
   std::string_view group;
   std::string_view name;
   std::string_view placeholder;
-  Access access;
   std::string_view help;
+  Kind kind = Kind::value;
+  /// Otherwise each glow has one of its own.
+  bool is_of_whole_look = false;
 
-  /// False for the Gaussians' fields in a look of taps, and the like.
-  bool applies_to(const Look& look) const;
+  /// In one of the look's glows. Appends, for terms.
+  std::function<void(Look&, size_t glow, std::string_view)> set;
+  /// Empty where the field is not set, and for terms.
+  std::function<std::string(const Look&, size_t glow)> get;
+
+  // The rest are for the fields that have any.
+  std::vector<Term> SourceSettings::* terms = nullptr;
+  /// The name of the image file that it gives, or null.
+  std::function<std::string*(GlowSettings&)> file;
+  std::function<bool(const Look&, size_t glow)> is_animated;
+  /// Run before any setting of a list is applied, to drop what this one replaces.
+  std::function<void(GlowSettings&)> before;
+  /// Run after they all are, to check them against each other.
+  std::function<void(GlowSettings&)> after;
+  std::vector<Idleness> idleness;
+  /// Setting it while it is idle is no error, so that a look can hold an effect that is switched off.
+  bool may_wait = false;
+
+  Field& also_idle_if(Idleness reason) {
+    idleness.push_back(std::move(reason));
+    return *this;
+  }
+  std::string_view why_idle(const GlowSettings& glow) const;
 };
 
 std::span<const Field> look_fields();
+
 /// Throws a usage Error with the nearest right name.
 const Field& find_field(std::string_view name);
 
-/// A field's value as someone gave it.
-struct Setting {
-  const Field* field;
-  std::string text;
-  /// Where it was given, for messages.
-  std::string origin;
-  /// In place of `text`, from a look file.
-  std::optional<Term> term;
-};
-
-/// `look` with `settings` on top. A setting also drops what it takes the place of, such as
-/// a look's taps when a size is given, or its Cryptomatte terms when others are.
-Look with_settings(Look look, std::span<const Setting> settings);
-
-/// Throws a usage Error where one of the `settings` that gave `result` would undo another. A stored look is
-/// not checked, and there full-frame wins.
-void check_conflicts(std::span<const Setting> settings, const Look& result);
-
 /// Whether the look depends on the frame number.
 bool is_animated(const Look& look);
+
+/// The names of the look's image files, to be changed. A term's name may be a layer's or a file's, and
+/// `is_a_file` tells which.
+std::vector<std::string*> files_in(Look& look, const std::function<bool(const std::string&)>& is_a_file);
 
 }  // namespace glow

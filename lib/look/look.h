@@ -1,67 +1,28 @@
 #pragma once
 
-#include <array>
-#include <limits>
-#include <optional>
-#include <string>
-#include <vector>
+#include <tuple>
 
-#include "look/animated.h"
+#include "look/effects/aperture.h"
+#include "look/effects/gaussians.h"
+#include "look/effects/kernel.h"
+#include "look/effects/streaks.h"
+#include "look/effects/taps.h"
 
+// A Look is plain data. fields.cpp, and each effect's describe(), say what the members mean.
 namespace glow {
 
-using Tint = std::array<double, 3>;
-constexpr Tint white{1, 1, 1};
-
-/// A distance in pixels, or as a share of the display window's height.
-struct Length {
-  double value = 0;
-  bool percent = false;
-
-  double pixels(double height) const { return percent ? value / 100 * height : value; }
-};
-
-/// A size in pixels, or as a share of the frame's.
-struct Resolution {
-  int width = 0;
-  int height = 0;
-  /// Used where `width` is 0.
-  double percent = 100;
-};
-
-struct Interval {
-  double low = 0;
-  double high = 1;
-};
-
-/// min(max(scale × value + offset, 0), ceiling), on each channel.
-struct Grade {
-  double scale = 1;
-  double offset = 0;
-  std::optional<double> ceiling;
-
-  bool is_identity() const { return scale == 1 && offset == 0 && !ceiling; }
-};
-
-/// One thing that glows: a layer, some objects or some highlights.
-struct Term {
-  std::string name;
-  Animated gain = 1.0;
-  Tint tint = white;
-  /// In place of the look's.
-  std::optional<double> threshold;
-};
+/// Every effect, in the order of --help. A glow has one of each, and those that are off do nothing.
+using Effects = std::tuple<Gaussians, Streaks, Kernel, Aperture, Taps>;
 
 enum class MaskAs { automatic, light, weight, coverage };
 enum class MaskAlpha { automatic, straight, premultiplied };
 enum class Space { linear, stored };
-/// A Plan settles `automatic`: black for a cut-out, else mirror.
+/// `automatic` is black for a cut-out, and else mirror.
 enum class Edge { automatic, mirror, clamp, black };
 enum class Blend { add, screen, conserve, alpha_add };
 
-/// What glows, how it spreads and how it is blended. fields.cpp documents each member.
-struct Look {
-  // What glows.
+/// What glows.
+struct SourceSettings {
   MaskAs mask_as = MaskAs::automatic;
   std::string mask_channel;
   std::optional<Interval> mask_range;
@@ -80,43 +41,49 @@ struct Look {
   Grade before_matte;
   Grade after_matte;
 
-  // How it spreads: by explicit taps if there are any, else by Gaussians.
-  Length size{12, true};
-  int octaves = 6;
-  double falloff = 1;
-  std::vector<double> weights;
-  double aspect = 1;
-  std::vector<double> taps;
-  double tap_scale = 1;
-  double tap_spacing = 1;
-  std::vector<double> tap_offsets;
-  Resolution resolution;
-  std::vector<double> level_weights{1};
+  bool picks_objects() const { return !cryptos.empty() || !ids.empty(); }
+};
+
+/// One glow: a source, the effects that spread it, and a colour.
+struct GlowSettings {
+  SourceSettings source;
+
+  Effects effects;
   Edge edge = Edge::automatic;
-
-  // What a lens adds.
-  int streaks = 0;
-  Length streak_length{25, true};
-  Length streak_width{0.2, true};
-  double streak_angle = 0;
-  Animated streak_strength = 0.15;
-  std::string kernel;
-  /// A number of blades, or a file.
-  std::string aperture;
-  Length kernel_size{50, true};
-  double kernel_mix = 1;
-  double aperture_angle = 0;
-  Length airy_radius{0.35, true};
+  double aspect = 1;
   double dispersion = 0;
-  std::string dirt;
-  double dirt_strength = 4;
 
-  // How it is blended.
   Animated strength = 0.5;
   Tint tint = white;
   double saturation = 1;
+  std::optional<double> ceiling;
+  std::string dirt;
+  double dirt_strength = 4;
+
+  /// Which --look it came from, counted from 0. The options after that one apply to it.
+  size_t group = 0;
+
+  /// Of all its effects, its colour and its dirt together.
+  EffectTraits traits() const;
+  /// How many Gaussians, or levels of taps, it has.
+  int octave_count() const;
+};
+
+/// Glows that each take their light from the inputs, and add up before one blend.
+struct Look {
+  std::vector<GlowSettings> glows = std::vector<GlowSettings>(1);
   Blend blend = Blend::add;
   Space space = Space::linear;
+
+  EffectTraits traits() const;
+  int octave_count() const;
 };
+
+constexpr size_t most_glows = 32;
+
+template <class Function>
+void for_each_effect(const Effects& effects, const Function& function) {
+  std::apply([&](const auto&... effect) { (function(effect), ...); }, effects);
+}
 
 }  // namespace glow

@@ -1,52 +1,11 @@
 #include "look/look_file.h"
 
-#include <fmt/ranges.h>
-#include <toml++/toml.h>
-
-#include <algorithm>
-#include <sstream>
-
-#include "base/error.h"
 #include "base/text.h"
-#include "look/fields.h"
-#include "look/values.h"
+#include "look/builtin.h"
+#include "look/toml_text.h"
 
 namespace glow {
 namespace {
-
-std::string place(std::string_view source, const toml::source_region& region) {
-  return fmt::format("{}: line {}", source, region.begin.line);
-}
-
-/// TOML is UTF-8, and a file's or a layer's name need not be. Any other byte is written as a character of
-/// Unicode's last private plane.
-constexpr char32_t first_stray_byte = 0x10'fe00;
-
-std::string with_stray_bytes(std::string text) {
-  // All of that plane starts with this byte, and hardly any text has it.
-  if (text.find('\xf4') == std::string::npos) return text;
-  for (int code = 128; code < 256; ++code) {
-    const std::string byte(1, static_cast<char>(code));
-    replace_all(text, to_utf8(byte, first_stray_byte), byte);
-  }
-  return text;
-}
-
-std::string scalar_text(const toml::node& node) {
-  if (const auto* text = node.as_string()) return with_stray_bytes(text->get());
-  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
-  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
-  if (const auto* number = node.as_floating_point()) return to_text(number->get());
-  fail_usage("expected a number, a text in quotes or a list of numbers");
-}
-
-/// A value as the command line would spell it.
-std::string option_text(const toml::node& node) {
-  if (!node.is_array()) return scalar_text(node);
-  std::vector<std::string> items;
-  for (const toml::node& item : *node.as_array()) items.push_back(scalar_text(item));
-  return fmt::format("{}", fmt::join(items, ","));
-}
 
 Term read_term(const toml::table& table, std::string_view source) {
   Term term;
@@ -67,7 +26,7 @@ Term read_term(const toml::table& table, std::string_view source) {
 
 Setting read_setting(const Field& field, const toml::node& node, std::string_view source) {
   Setting setting{&field, "", fmt::format("{}: {}", place(source, node.source()), field.name)};
-  if (field.access.terms && node.is_table()) {
+  if (field.terms && node.is_table()) {
     setting.term = read_term(*node.as_table(), source);
   } else {
     setting.text = with_context(setting.origin, [&] { return option_text(node); });
@@ -75,106 +34,152 @@ Setting read_setting(const Field& field, const toml::node& node, std::string_vie
   return setting;
 }
 
-/// Where the string or the comment that starts at `at` ends.
-size_t end_of_text(std::string_view text, size_t at) {
-  const char mark = text[at];
-  if (mark == '#') return text.find('\n', at);
-  const std::string close(text.substr(at).starts_with(std::string(3, mark)) ? 3 : 1, mark);
-  for (at += close.size(); at < text.size() && !text.substr(at).starts_with(close);)
-    at += mark == '"' && text[at] == '\\' ? 2 : 1;
-  return text.find_first_not_of(mark, std::min(at, text.size()));
-}
-
-/// toml++ takes a level of its stack for each dot in a key, and no setting has any.
-void check_depth(std::string_view text, std::string_view source) {
-  constexpr int most_dots = 8;
-  int dots = 0;
-  for (size_t at = 0; at < text.size();) {
-    const char letter = text[at];
-    at = letter == '#' || letter == '"' || letter == '\'' ? end_of_text(text, at) : at + 1;
-    if (letter == '=' || letter == ',' || letter == '\n') dots = 0;
-    if (letter == '.' && ++dots > most_dots)
-      fail_usage("{}: has a key past the limit of {} dots", source, most_dots);
+/// The settings among a table's keys, in which those in the list `others` are passed over.
+std::vector<Setting> read_settings(const toml::table& table, std::string_view others,
+                                   std::string_view source) {
+  std::vector<Setting> settings;
+  for (const auto& [key, node] : table) {
+    const std::string_view name = key.str();
+    if (is_listed(others, name)) continue;
+    const Field& field = *with_context(place(source, key.source()), [&] { return &find_field(name); });
+    if (field.terms && node.is_array()) {
+      for (const toml::node& item : *node.as_array()) settings.push_back(read_setting(field, item, source));
+    } else {
+      settings.push_back(read_setting(field, node, source));
+    }
   }
+  return settings;
 }
 
-toml::table parse_toml(std::string_view text, std::string_view source) {
-  check_depth(text, source);
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    fail_usage("{}: {}; a look file is TOML in UTF-8", place(source, error.source()), error.description());
+/// A file that states no version was written for the first, unless it has what only the second does.
+int version_of(const toml::table& table, std::string_view source) {
+  const bool needs_second = table.contains("base") || table.contains("glow");
+  const toml::node* stated = table.get("version");
+  if (!stated) return needs_second ? 2 : 1;
+  return with_context(place(source, stated->source()) + ": version", [&] {
+    const int version = parse_integer(option_text(*stated), 1);
+    if (version > look_format_version)
+      fail_usage("{} needs a newer glowtool; this one reads up to {}", version, look_format_version);
+    if (version == 1 && needs_second) fail_usage("1 has neither base nor [[glow]]; make it 2");
+    return version;
+  });
+}
+
+/// Writes in each default of version 1 that has since changed, unless the file has a value of its own. A
+/// release that changes a default adds the old one here.
+void migrate_from_version_1(toml::table& table) { table.insert("edge", "mirror"); }
+
+LookFile base_of(const toml::table& table, std::string_view source, const BaseLoader& load_base) {
+  const toml::node* base = table.get("base");
+  if (!base) return {};
+  return with_context(place(source, base->source()) + ": base", [&] {
+    if (base->value_or(std::string()).empty()) fail_usage("expected the name of a look, in quotes");
+    return load_base(option_text(*base));
+  });
+}
+
+LookFile read_stack(const toml::table& table, std::string_view source, const BaseLoader& load_base) {
+  const toml::node& glows = *table.get("glow");
+  if (!glows.is_array_of_tables())
+    fail_usage("{}: start each glow with [[glow]]", place(source, glows.source()));
+  if (const toml::node* base = table.get("base"))
+    fail_usage("{}: base: belongs under a [[glow]]", place(source, base->source()));
+  const std::vector<Setting> shared = read_settings(table, "version,description,glow", source);
+  for (const Setting& setting : shared) {
+    if (!setting.field->is_of_whole_look) fail_usage("{}: belongs under a [[glow]]", setting.origin);
   }
-}
 
-void check_version(const toml::node& node) {
-  const int version = parse_integer(option_text(node), 1);
-  if (version > look_format_version) {
-    fail_usage("{} needs a newer glowtool; this one reads up to {}", version, look_format_version);
+  LookFile stack{.look = {.glows = {}}};
+  for (const toml::node& glow : *glows.as_array()) {
+    const std::vector<Setting> settings = read_settings(*glow.as_table(), "base", source);
+    for (const Setting& setting : settings) {
+      if (setting.field->is_of_whole_look)
+        fail_usage("{}: is the same for every glow; put it above the first [[glow]]", setting.origin);
+    }
+    LookFile next = base_of(*glow.as_table(), source, load_base);
+    next.look = with_settings(std::move(next.look), settings);
+    stack.append(std::move(next), place(source, glow.source()), shared);
   }
+  stack.look = with_settings(std::move(stack.look), shared);
+  return stack;
 }
 
-std::string toml_string(const std::string& text) {
-  std::ostringstream stream;
-  stream << toml::toml_formatter(toml::value(to_utf8(text, first_stray_byte)),
-                                 toml::format_flags::allow_unicode_strings);
-  return stream.str();
-}
-
-/// A number or a list of numbers as such, and anything else as text.
-std::string toml_value(const std::string& text) {
-  const auto items = split(text, ',');
-  if (!std::ranges::all_of(items, [](std::string_view item) { return to_number(item).has_value(); })) {
-    return toml_string(text);
-  }
-  return items.size() == 1 ? text : fmt::format("[{}]", fmt::join(items, ", "));
-}
-
-std::string term_table(std::string_view field, const Term& term) {
-  std::string table = fmt::format("\n[[{}]]\nname = {}\ngain = {}\n", field, toml_string(term.name),
+std::string term_table(std::string_view key, const Term& term) {
+  std::string table = fmt::format("\n[[{}]]\nname = {}\ngain = {}\n", key, toml_string(term.name),
                                   toml_value(term.gain.text()));
   if (term.tint != white) table += fmt::format("tint = {}\n", toml_value(to_text(term.tint)));
   if (term.threshold) table += fmt::format("threshold = {}\n", *term.threshold);
   return table;
 }
 
+/// Nothing for a field that is not set, or has no effect.
+std::string line_for(const Field& field, const Look& look, size_t glow) {
+  std::string text = field.get(look, glow);
+  if (text.empty() || !field.why_idle(look.glows[glow]).empty()) return "";
+  if (field.kind == Field::Kind::name) text = toml_string(text);
+  if (field.kind == Field::Kind::value) text = toml_value(text);
+  return fmt::format("{} = {}\n", field.name, text);
+}
+
 }  // namespace
 
-LookFile parse_look_file(std::string_view text, std::string_view source) {
-  const toml::table table = parse_toml(text, source);
-  if (table.empty()) fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
-  // First, because a newer format may have settings that are unknown here.
-  if (const toml::node* version = table.get("version")) {
-    with_context(place(source, version->source()) + ": version", [&] { check_version(*version); });
+void LookFile::append(LookFile next, std::string_view origin, std::span<const Setting> settings) {
+  if (look.glows.size() + next.look.glows.size() > most_glows)
+    fail_usage("{}: takes the look past the limit of {} glows", origin, most_glows);
+  std::ranges::move(next.warnings, std::back_inserter(warnings));
+  if (look.glows.empty()) {
+    look = std::move(next.look);
+    return;
   }
-  std::vector<Setting> settings;
-  for (const auto& [key, node] : table) {
-    const std::string_view name = key.str();
-    if (name == "version" || name == "description") continue;
-    const Field& field = *with_context(place(source, key.source()), [&] { return &find_field(name); });
-    if (field.access.terms && node.is_array()) {
-      for (const toml::node& item : *node.as_array()) settings.push_back(read_setting(field, item, source));
-    } else {
-      settings.push_back(read_setting(field, node, source));
+  for (const Field& field : look_fields()) {
+    if (!field.is_of_whole_look || std::ranges::count(settings, &field, &Setting::field) > 0) continue;
+    const std::string own = field.get(next.look, 0);
+    if (own != field.get(look, 0) && own != field.get({}, 0)) {
+      warnings.push_back(
+          fmt::format("{0}: its {1} is {2}, but all glows share the first one's, {3}; set {1} to choose",
+                      origin, field.name, own, field.get(look, 0)));
     }
   }
-  return {table["description"].value_or(""), with_settings({}, settings)};
+  std::ranges::move(next.look.glows, std::back_inserter(look.glows));
+}
+
+LookFile parse_builtin_look(const std::string& name) {
+  const BuiltinLook* builtin = find_builtin_look(name);
+  if (!builtin) fail_unknown_look(name);
+  return parse_look_file(builtin->text, name);
+}
+
+LookFile parse_look_file(std::string_view text, std::string_view source, const BaseLoader& load_base) {
+  toml::table table = parse_toml(text, source);
+  if (table.empty()) fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
+  // First, because a newer format may have settings that are unknown here.
+  if (version_of(table, source) == 1) migrate_from_version_1(table);
+
+  LookFile file =
+      table.contains("glow") ? read_stack(table, source, load_base) : base_of(table, source, load_base);
+  if (!table.contains("glow"))
+    file.look = with_settings(std::move(file.look), read_settings(table, "version,description,base", source));
+  file.description = table["description"].value_or("");
+  return file;
 }
 
 std::string to_look_file(const Look& look) {
-  std::string values = fmt::format("version = {}\n", look_format_version);
-  std::string tables;
-  for (const Field& field : look_fields()) {
-    if (field.access.terms) {
-      for (const Term& term : look.*field.access.terms) tables += term_table(field.name, term);
+  std::string text = fmt::format("version = {}\n", look_format_version);
+  for (const Field& field : look_fields()) text += field.is_of_whole_look ? line_for(field, look, 0) : "";
+
+  const bool is_stack = look.glows.size() > 1;
+  for (size_t glow = 0; glow < look.glows.size(); ++glow) {
+    if (is_stack) text += "\n[[glow]]\n";
+    std::string tables;
+    for (const Field& field : look_fields()) {
+      if (!field.is_of_whole_look) text += line_for(field, look, glow);
+      if (!field.terms) continue;
+      for (const Term& term : look.glows[glow].source.*field.terms)
+        tables += term_table(fmt::format("{}{}", is_stack ? "glow." : "", field.name), term);
     }
-    std::string text = field.access.get(look);
-    if (text.empty() || !field.applies_to(look)) continue;
-    if (field.access.kind == Field::Kind::name) text = toml_string(text);
-    if (field.access.kind == Field::Kind::value) text = toml_value(text);
-    values += fmt::format("{} = {}\n", field.name, text);
+    text += tables;
   }
-  return values + tables;
+  return text;
 }
 
 }  // namespace glow

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-
-#include "look/look.h"
+#include "look/settings.h"
 
 namespace glow {
 
-constexpr int look_format_version = 1;
+constexpr int look_format_version = 2;
 
 /// The attribute of an EXR output that holds its look file.
 constexpr std::string_view look_attribute = "glowtool:look";
@@ -15,12 +12,24 @@ constexpr std::string_view look_attribute = "glowtool:look";
 struct LookFile {
   std::string description;
   Look look;
+  std::vector<std::string> warnings;
+
+  /// Adds the glows of `next`. The first look's blend and space hold for all, so a later one that has others
+  /// gets a warning, unless `settings` will choose them.
+  void append(LookFile next, std::string_view origin, std::span<const Setting> settings);
 };
 
-/// Reads TOML. Errors give `source` and the line.
-LookFile parse_look_file(std::string_view text, std::string_view source);
+/// Gives the look that a `base` names.
+using BaseLoader = std::function<LookFile(const std::string& name)>;
 
-/// TOML with every setting that applies, defaults included, so that it means the same in a later release.
+LookFile parse_builtin_look(const std::string& name);
+
+/// Reads TOML of any format version. Errors give `source` and the line.
+LookFile parse_look_file(std::string_view text, std::string_view source,
+                         const BaseLoader& load_base = parse_builtin_look);
+
+/// TOML with every setting that applies, defaults included, and no base, so that it means the same anywhere
+/// and in a later release.
 std::string to_look_file(const Look& look);
 
 }  // namespace glow

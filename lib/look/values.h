@@ -1,17 +1,78 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/parse.h"
-#include "look/look.h"
+#include "look/animated.h"
 
-// The values of a Look as text. Each parser throws a usage Error that says what it expects.
+// The kinds of value that a Look holds, and their text. Each parser throws a usage Error that says what it
+// expects.
 namespace glow {
 
+using Tint = std::array<double, 3>;
+constexpr Tint white{1, 1, 1};
+
+/// A distance in pixels, or as a share of the display window's height.
+struct Length {
+  double value = 0;
+  bool percent = false;
+
+  double pixels(double height) const { return percent ? value / 100 * height : value; }
+};
+
+/// A size in pixels, or as a share of the frame's.
+struct Resolution {
+  int width = 0;
+  int height = 0;
+  /// Used where `width` is 0.
+  double percent = 100;
+};
+
+struct Interval {
+  double low = 0;
+  double high = 1;
+
+  auto operator<=>(const Interval&) const = default;
+};
+
+/// min(max(scale × value + offset, 0), ceiling), on each channel.
+struct Grade {
+  double scale = 1;
+  double offset = 0;
+  std::optional<double> ceiling;
+
+  bool is_identity() const { return *this == Grade{}; }
+  bool operator==(const Grade&) const = default;
+};
+
+/// One thing that glows: a layer, some objects or some highlights.
+struct Term {
+  std::string name;
+  Animated gain = 1.0;
+  Tint tint = white;
+  /// In place of the look's.
+  std::optional<double> threshold;
+};
+
 constexpr double largest_gain = 1e6;
+constexpr size_t most_octaves = 16;
+
+inline auto number_in(double lowest, double highest) {
+  return [=](std::string_view text) { return parse_number(text, lowest, highest); };
+}
+inline auto integer_in(int lowest, int highest) {
+  return [=](std::string_view text) { return parse_integer(text, lowest, highest); };
+}
+inline auto numbers_in(double lowest, double highest, size_t most) {
+  return [=](std::string_view text) { return parse_numbers(text, lowest, highest, most); };
+}
+inline std::string parse_name(std::string_view text) { return std::string(text); }
+inline double parse_angle(std::string_view text) { return parse_number(text, -3600, 3600); }
 
 Length parse_length(std::string_view text);
 Resolution parse_resolution(std::string_view text);

@@ -199,7 +199,7 @@ std::vector<Step> Levels::up(Level coarse, Level fine) const {
 
 double remaining_sigma(int level, double sigma) { return Remainder(level, sigma).sigma(); }
 
-std::optional<int> stand_in(int position, Range range, Edge edge) {
+std::optional<int> pixel_for(int position, Range range, Edge edge) {
   if (edge == Edge::black && !range.contains(position)) return std::nullopt;
   if (edge != Edge::mirror) return std::clamp(position, range.begin, range.end - 1);
   const int period = 2 * range.size();

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "look/look.h"
-#include "plan/plan.h"
+#include "plan/geometry.h"
+#include "plan/step.h"
 
 namespace glow {
 
@@ -46,11 +47,13 @@ class Axis {
   Edge edge_;
 };
 
-/// The axes are halved independently, for stretched glows and thin images.
+/// How many times each axis has been halved. They are independent, for stretched glows and thin images.
 struct Level {
   int x = 0;
   int y = 0;
-  bool operator==(const Level&) const = default;
+  int halvings() const { return x + y; }
+  bool is_no_coarser_than(Level other) const { return x <= other.x && y <= other.y; }
+  auto operator<=>(const Level&) const = default;
 };
 
 /// Both axes of the pyramid.
@@ -69,7 +72,7 @@ struct Levels {
 /// that level's pixels.
 double remaining_sigma(int level, double sigma);
 
-/// The pixel of `range` that stands for the one at `position`. Absent for black.
-std::optional<int> stand_in(int position, Range range, Edge edge);
+/// The pixel of `range` that `edge` puts at `position`, which may be outside it. Absent for black.
+std::optional<int> pixel_for(int position, Range range, Edge edge);
 
 }  // namespace glow

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "plan/plan.h"
+#include "plan/step.h"
 
 namespace glow {
 

@@ -1,130 +1,109 @@
 #include "plan/plan.h"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <ranges>
-
-#include "plan/gaussians.h"
-#include "plan/lens.h"
-#include "plan/taps.h"
+#include <fmt/ranges.h>
 
 namespace glow {
 namespace {
 
-/// Narrowest first.
-std::vector<double> octave_weights(const Look& look) {
-  if (!look.taps.empty()) return look.level_weights;
-  std::vector<double> weights = look.weights;
-  for (int k = 0; look.weights.empty() && k < look.octaves; ++k) weights.push_back(std::pow(look.falloff, k));
-  const double sum = std::reduce(weights.begin(), weights.end());
-  for (double& weight : weights) weight /= sum;
-  return weights;
-}
+/// Collects the places where an operation names another node.
+struct Operands {
+  std::vector<NodeId*> found;
 
-std::vector<Gaussian> gaussians_of(const Look& look, const Geometry& geometry,
-                                   const std::vector<double>& weights, double scale) {
-  const double height = geometry.transposed ? geometry.display.width() : geometry.display.height();
-  std::vector<Gaussian> gaussians;
-  for (size_t k = 0; k < weights.size(); ++k) {
-    const double upright =
-        std::ldexp(scale * look.size.pixels(height), static_cast<int>(k + 1 - weights.size()));
-    const double across = upright * look.aspect;
-    gaussians.push_back(geometry.transposed ? Gaussian{upright, across * geometry.pixel_aspect, weights[k]}
-                                            : Gaussian{across / geometry.pixel_aspect, upright, weights[k]});
+  void add(NodeId& id) { found.push_back(&id); }
+  void add(std::optional<NodeId>& id) {
+    if (id) add(*id);
   }
-  return gaussians;
-}
+  void add_all(auto&... ids) { (add(ids), ...); }
 
-/// The look's Gaussians or taps, `scale` times as wide and `gain` times as strong.
-Spread blur(const Look& look, const Geometry& geometry, std::vector<double> weights, double gain,
-            double scale) {
-  for (double& weight : weights) weight *= gain;
-  if (look.taps.empty())
-    return spread_by_gaussians(gaussians_of(look, geometry, weights, scale), look.edge, geometry);
-  Look spaced = look;
-  spaced.tap_spacing *= scale;
-  return spread_by_taps(spaced, weights, geometry.frame);
-}
-
-void add_blurs(Plan& plan, const Look& look, const Geometry& geometry, const std::vector<double>& weights,
-               double gain) {
-  if (look.dispersion == 0) plan.spreads.push_back(blur(look, geometry, weights, gain, 1));
-  for (int c = 0; c < 3 && look.dispersion != 0; ++c) {
-    plan.spreads.emplace_back(blur(look, geometry, weights, gain, dispersion_scales(look).at(c))).channels = {
-        c, c + 1};
+  void operator()(Input& /*input*/) {}
+  void operator()(Emit& emit) {
+    for (Emit::Term& term : emit.terms) add_all(term.colour, term.matte);
   }
+  void operator()(Filter& filter) {
+    for (Path& path : filter.paths) add(path.from);
+  }
+  void operator()(Convolve& convolve) { add(convolve.from); }
+  void operator()(Mix& mix) { add_all(mix.from, mix.weight); }
+  void operator()(Sum& sum) {
+    for (NodeId& term : sum.terms) add(term);
+  }
+  void operator()(Composite& composite) {
+    add_all(composite.base, composite.light, composite.drain, composite.holdout);
+  }
+};
+
+std::vector<NodeId*> operands_of(Node& node) {
+  Operands operands;
+  std::visit(operands, node.operation);
+  return std::move(operands.found);
 }
 
-/// What the look's blur makes of a flat 1.
-double flat_response(const Look& look) {
-  if (look.taps.empty()) return 1;
-  const double taps = std::reduce(look.taps.begin(), look.taps.end()) * look.tap_scale;
-  return std::max(taps * taps * std::reduce(look.level_weights.begin(), look.level_weights.end()), 1e-12);
-}
+struct Sorter {
+  std::vector<Node> unsorted;
+  std::vector<Node>& sorted;
+  std::vector<std::optional<NodeId>> places = std::vector<std::optional<NodeId>>(unsorted.size());
+
+  /// Moves a node into its place after all that it reads, and changes `id` to that place.
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the longest chain of levels.
+  void place(NodeId& id) {
+    if (!places[id]) {
+      for (NodeId* operand : operands_of(unsorted[id])) place(*operand);
+      places[id] = sorted.size();
+      sorted.push_back(std::move(unsorted[id]));
+    }
+    id = *places[id];
+  }
+};
 
 }  // namespace
 
-Range rows_needed(std::span<const Step> steps, Range rows) {
-  for (const Step& step : std::views::reverse(steps)) {
-    if (step.kind == Step::Kind::vertical) rows = step.bank.inputs_for(overlap(rows, step.bank.outputs));
-  }
-  return rows;
+std::vector<NodeId> Node::operands() const {
+  std::vector<NodeId> ids;
+  for (const NodeId* id : operands_of(const_cast<Node&>(*this))) ids.push_back(*id);
+  return ids;
 }
 
-Box box_after(std::span<const Step> steps, Box box) {
-  for (const Step& step : steps) {
-    (step.kind == Step::Kind::vertical ? box.y : box.x) = step.bank.outputs;
-    if (step.across) box.x = step.across->bank.outputs;
-  }
-  return box;
+NodeId Plan::add(Node node) {
+  nodes.push_back(std::move(node));
+  return nodes.size() - 1;
 }
 
-size_t Spread::add(Stage stage) {
-  stages.push_back(std::move(stage));
-  return stages.size() - 1;
+NodeId Plan::add_buffer(Node node) {
+  node.is_buffer = true;
+  return add(std::move(node));
 }
 
-int octave_count(const Look& look) { return static_cast<int>(octave_weights(look).size()); }
+void Plan::sort() {
+  Sorter sorter{std::exchange(nodes, {}), nodes};
+  for (NodeId* output : {&result, &glow, &source}) sorter.place(*output);
+  for (NodeId& own : sources) sorter.place(own);
+}
 
-Rgb dispersion_scales(const Look& look) { return {1 + look.dispersion, 1, 1 / (1 + look.dispersion)}; }
+std::optional<NodeId> Plan::gathered_from(NodeId id) const {
+  const auto* filter = nodes[id].is_buffer ? std::get_if<Filter>(&nodes[id].operation) : nullptr;
+  if (!filter || nodes[filter->paths[0].from].is_buffer) return std::nullopt;
+  return filter->paths[0].from;
+}
 
-Plan make_plan(Look look, const Geometry& geometry, const LensImages& images, int frame_number,
-               std::optional<int> only_octave) {
-  if (look.edge == Edge::automatic) look.edge = geometry.is_cut_out ? Edge::black : Edge::mirror;
-  if (geometry.transposed) std::swap(look.resolution.width, look.resolution.height);
-  Plan plan{.frame = geometry.frame, .grade = look.after_matte, .clamp = look.clamp, .blend = look.blend};
-  const double strength = look.strength.at(frame_number);
-  const double streak_strength = look.streaks > 0 ? look.streak_strength.at(frame_number) : 0;
+int Plan::margin() const {
+  const auto uses_coverage = [](const Node& node) {
+    const auto* emit = std::get_if<Emit>(&node.operation);
+    return emit && std::ranges::any_of(emit->terms, &Emit::Term::is_coverage);
+  };
+  return std::ranges::any_of(nodes, uses_coverage) ? background_reach : 0;
+}
 
-  const Rgb luminance = luminance_weights(geometry.primaries);
-  for (size_t out = 0; out < 3; ++out) {
-    plan.drain[out] = (strength + streak_strength) * look.tint[out];
-    for (size_t in = 0; in < 3; ++in)
-      plan.colour[out][in] =
-          look.tint[out] * std::lerp(luminance[in], identity_matrix[out][in], look.saturation);
+std::string to_text(const Plan& plan) {
+  constexpr std::array kinds{"input", "emit", "filter", "convolve", "mix", "sum", "composite"};
+  static_assert(kinds.size() == std::variant_size_v<decltype(Node::operation)>);
+  std::string text;
+  for (size_t id = 0; const Node& node : plan.nodes) {
+    text += fmt::format("{} = {}({}) {}", id++, kinds.at(node.operation.index()),
+                        fmt::join(node.operands(), ", "), node.name);
+    if (node.channels != all_channels) text += fmt::format(", channel {}", node.channels.begin);
+    text += node.is_buffer ? fmt::format(", buffer {}\n", to_text(node.box)) : "\n";
   }
-
-  std::vector<double> weights = octave_weights(look);
-  if (look.blend == Blend::alpha_add)
-    plan.alpha_spread = blur(look, geometry, weights, 1 / flat_response(look), 1);
-  const int kernels = (look.kernel.empty() ? 0 : 1) + (look.aperture.empty() ? 0 : 1);
-  const double kernel_share = kernels > 0 ? look.kernel_mix : 0;
-  for (int k = 0; only_octave && k < octave_count(look); ++k) {
-    if (k != *only_octave) weights[k] = 0;
-  }
-  const bool is_idle = kernel_share == 1 || (strength == 0 && streak_strength > 0);
-  if (!is_idle || only_octave) add_blurs(plan, look, geometry, weights, strength * (1 - kernel_share));
-  if (only_octave) return plan;
-
-  if (!look.kernel.empty())
-    plan.spreads.push_back(
-        spread_by_kernel(look, geometry, images.kernel, strength * kernel_share / kernels));
-  if (!look.aperture.empty())
-    plan.spreads.push_back(
-        spread_by_aperture(look, geometry, images.aperture, strength * kernel_share / kernels));
-  if (streak_strength > 0) plan.spreads.push_back(spread_by_streaks(look, geometry, streak_strength));
-  return plan;
+  return text;
 }
 
 }  // namespace glow

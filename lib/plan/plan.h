@@ -1,171 +1,138 @@
 #pragma once
 
-#include <optional>
-#include <span>
-#include <string>
-#include <variant>
-#include <vector>
+#include <functional>
 
-#include "image/box.h"
-#include "image/colour_space.h"
-#include "image/plane.h"
 #include "look/look.h"
-#include "plan/filter_bank.h"
+#include "plan/point_spread.h"
+#include "plan/step.h"
 
 namespace glow {
 
-/// One filter along one axis.
-struct Step {
-  enum class Kind {
-    /// Down the columns, by the bank.
-    vertical,
-    /// Along the rows, by a sliding bank.
-    slide,
-    /// Along the rows, by any bank.
-    resample,
-    /// Along the rows, by the binomial bank to the next coarser level.
-    halve,
-    /// Along the rows, by the binomial bank to the next finer level.
-    enlarge
-  };
+/// An index into Plan::nodes.
+using NodeId = size_t;
+/// An index into the list of inputs that the caller supplies.
+using InputId = size_t;
 
-  Kind kind;
-  FilterBank bank;
-  /// For halve and enlarge: the fine position where coarse pixel 0 starts.
-  int origin = 0;
-  /// For halve: the edge pixels repeat outwards, where otherwise there is black.
-  bool repeats_edge = false;
+constexpr Range all_channels{0, 3};
 
-  struct Across {
-    FilterBank bank;
-    /// The most inputs under `row_padding` of its outputs.
-    int span;
-  };
-  /// For a vertical step that merged() has made: a filter along the rows as well.
-  std::optional<Across> across;
+/// How far around a pixel an anti-aliased matte looks for the background behind its objects.
+constexpr int background_reach = 8;
+
+/// Colour in the working space, or a matte, from the caller.
+struct Input {
+  InputId id;
 };
 
-/// The rows that `steps` read to make `rows`.
-Range rows_needed(std::span<const Step> steps, Range rows);
+/// A source: the light that is chosen to glow.
+struct Emit {
+  struct Term {
+    NodeId colour;
+    std::optional<NodeId> matte;
+    /// The colour already holds the matte's anti-aliasing, so the background is taken out of it instead.
+    bool is_coverage = false;
+    Rgb gain{1, 1, 1};
+    double threshold = 0;
 
-/// All that `steps` can make of an input over `box`.
-Box box_after(std::span<const Step> steps, Box box);
+    bool operator==(const Term&) const = default;
+  };
 
-/// Steps that are run one after another on an earlier buffer.
+  std::vector<Term> terms;
+  /// For each term's colour.
+  Grade before_matte;
+  double knee = 0;
+  /// For the sum of the terms, in this order.
+  Grade after_matte;
+  std::optional<double> clamp;
+
+  bool operator==(const Emit&) const = default;
+};
+
+/// Steps that are run in turn on another node, and then a colour matrix.
 struct Path {
-  size_t from = 0;
+  NodeId from;
   std::vector<Step> steps;
+  Matrix colour = identity_matrix;
 };
 
-/// What a point of light becomes.
-struct PointSpread {
-  /// In units of a pixel's height. Angles are in degrees.
-  struct Star {
-    int arms;
-    double angle;
-    Rgb lengths;
-    double sigma;
-    double pixel_width;
-  };
-  struct Picture {
-    RgbPlanes image;
-    /// What each channel is resized to.
-    std::array<Box, 3> places;
-  };
-  /// Its diffraction pattern.
-  struct Aperture {
-    /// 0 for a circle.
-    int blades;
-    double angle;
-    /// In the place of the blades, unless it is empty.
-    Plane image;
-    /// Where a circle's first dark ring would be in green light, in pixels.
-    double ring_x;
-    double ring_y;
-    /// The pattern grows as this power of the wavelength: 1 in nature.
-    double colour_spread;
-  };
-
-  std::variant<Star, Picture, Aperture> shape;
-  /// Around the point, which is at 0, 0.
-  Box box;
-  bool is_grey;
-  /// The same only for the same picture.
-  std::string key;
+/// The sum of its paths, each of which adds to the channels that its node has. With no paths it is black.
+struct Filter {
+  std::vector<Path> paths;
 };
 
-struct Convolution {
+struct Convolve {
+  NodeId from;
   /// Normalised before use.
   PointSpread spread;
   Edge edge;
   double gain;
 };
 
-/// A buffer: the sum of its paths, or the convolution of the buffer that its one path starts from.
-struct Stage {
+/// clamp(from × gain, 0, ceiling) × (weight_offset + weight_gain × weight), on each channel.
+struct Mix {
+  NodeId from;
+  Rgb gain{1, 1, 1};
+  std::optional<double> ceiling;
+  std::optional<NodeId> weight;
+  double weight_offset = 0;
+  double weight_gain = 1;
+};
+
+struct Sum {
+  std::vector<NodeId> terms;
+};
+
+/// base + (light − min(base, drain)) × (1 − holdout). With `screen` the light is first multiplied by 1 −
+/// base.
+struct Composite {
+  /// Absent for black.
+  std::optional<NodeId> base;
+  NodeId light;
+  std::optional<NodeId> drain;
+  std::optional<NodeId> holdout;
+  bool screen = false;
+};
+
+/// An image, and how it is made of others.
+struct Node {
   std::string name;
   Box box;
-  std::vector<Path> paths;
-  std::optional<Convolution> convolution;
-};
-
-/// One way in which light spreads, as buffers that are made in turn.
-struct Spread {
+  std::variant<Input, Emit, Filter, Convolve, Mix, Sum, Composite> operation;
   /// Of red, green and blue.
-  Range channels{0, 3};
-  /// Takes strips of the source, as they are decoded, to their share of the first buffer.
-  std::vector<Step> descent;
-  /// The first has no paths. The last is the glow over the frame, which is only ever made in strips.
-  std::vector<Stage> stages;
+  Range channels = all_channels;
+  /// It is made whole, once. Any other node is made a strip at a time, whenever it is needed.
+  bool is_buffer = false;
 
-  /// Appends a stage and gives its index.
-  size_t add(Stage stage);
+  /// The nodes that it reads.
+  std::vector<NodeId> operands() const;
 };
 
-/// The images that a look names, as finite floats.
-struct LensImages {
-  RgbPlanes kernel;
-  Plane aperture;
-};
-
-/// What a Plan needs to know of an image.
-struct Geometry {
-  /// The output's data window.
-  Box frame;
-  Box display;
-  double pixel_aspect = 1;
-  /// The image is stored on its side.
-  bool transposed = false;
-  Primaries primaries = rec709_primaries;
-  /// The picture is an object on a clear background, with nothing beyond its frame.
-  bool is_cut_out = false;
-};
-
-/// A Look in pixels, for one frame.
+/// A Look in pixels: all the work of one frame as a graph, from its inputs to its outputs.
 struct Plan {
   Box frame;
-  /// Applied to the sum of the terms, in this order.
-  Grade grade;
-  std::optional<double> clamp;
-  /// Saturation and tint.
-  Matrix colour = identity_matrix;
-  /// The glow is their sum. Each has its strength in its weights.
-  std::vector<Spread> spreads;
-  /// For the alpha-add blend: the look's blur, normalised.
-  std::optional<Spread> alpha_spread;
-  Blend blend = Blend::add;
-  /// What `conserve` takes out of the beauty, as a share of the source.
-  Rgb drain{};
+  /// Each reads only earlier ones, once sort() has run.
+  std::vector<Node> nodes;
+
+  // The outputs.
+  NodeId result = 0;
+  NodeId glow = 0;
+  NodeId source = 0;
+  /// For each glow of the look. Glows with the same source have the same node.
+  std::vector<NodeId> sources;
+  /// How far from a light the glow shows.
+  Reach reach;
+
+  NodeId add(Node node);
+  NodeId add_buffer(Node node);
+  /// Puts the nodes in the order in which they are needed, and drops those that no output needs.
+  void sort();
+
+  /// For a buffer that is added up from strips of a source as the inputs are read, that source.
+  std::optional<NodeId> gathered_from(NodeId id) const;
+  /// The rows above and below a band that its sources read.
+  int margin() const;
 };
 
-/// How many Gaussians, or levels of taps, the look has.
-int octave_count(const Look& look);
-
-/// How much wider than the look says each channel spreads.
-Rgb dispersion_scales(const Look& look);
-
-/// `only_octave` leaves out everything else; 0 is the narrowest.
-Plan make_plan(Look look, const Geometry& geometry, const LensImages& images = {}, int frame_number = 0,
-               std::optional<int> only_octave = std::nullopt);
+/// A line for each node.
+std::string to_text(const Plan& plan);
 
 }  // namespace glow

@@ -6,14 +6,14 @@ namespace glow {
 namespace {
 
 void apply(const Step& step, const Surface& input, const Surface& output, bool accumulate,
-           Resident& resident) {
-  const Device& device = resident.device();
+           DeviceTables& tables) {
+  const Device& device = input.device();
   const FilterBank& bank = step.bank;
-  auto [first, weights] = resident.tables(bank, !device.is_cpu() && !step.across);
+  auto [first, weights] = tables.bank(bank, !device.is_cpu() && !step.across, device);
   View target = output.padded().translated(0, step.kind == Step::Kind::enlarge ? -step.origin : 0);
   if (step.across) {
-    auto [first_across, weights_across] = resident.tables(step.across->bank, true);
-    // An image that cannot fill a GPU is done sooner with less work to a thread.
+    auto [first_across, weights_across] = tables.bank(step.across->bank, true, device);
+    // A small image leaves most of a GPU idle, so it is shared out among more threads.
     const auto& kernel = output.box().area() < 65'536 ? kernels::separable_small : kernels::separable_large;
     return device.run(kernel, {.input = input.padded(),
                                .accumulate = accumulate,
@@ -63,34 +63,34 @@ void apply(const Step& step, const Surface& input, const Surface& output, bool a
 
 }  // namespace
 
-void pull(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
-          Resident& resident) {
-  steps = resident.fitted(steps);
+void run_steps(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
+               DeviceTables& tables) {
+  steps = tables.fitted(steps, input.device());
   Surface current = input;
   if (steps.empty()) {
-    resident.device().run(kernels::copy, {.input = current.padded(),
-                                          .accumulate = accumulate,
-                                          .before = output.padded(),
-                                          .output = output.padded()});
+    input.device().run(kernels::copy, {.input = current.padded(),
+                                       .accumulate = accumulate,
+                                       .before = output.padded(),
+                                       .output = output.padded()});
     return;
   }
   for (; steps.size() > 1; steps = steps.subspan(1)) {
     Box box = box_after(steps.first(1), current.box());
     box.y = overlap(box.y, rows_needed(steps.subspan(1), output.box().y));
     const Surface next(box, input.channels(), input.device());
-    apply(steps.front(), current, next, false, resident);
+    apply(steps.front(), current, next, false, tables);
     current = next;
   }
-  apply(steps.front(), current, output, accumulate, resident);
+  apply(steps.front(), current, output, accumulate, tables);
 }
 
-Surface push(std::span<const Step> steps, const Surface& input, Resident& resident) {
+Surface run_steps_on_strip(std::span<const Step> steps, const Surface& input, DeviceTables& tables) {
   Surface current = input;
-  for (const Step& step : resident.fitted(steps)) {
+  for (const Step& step : tables.fitted(steps, input.device())) {
     Box box = box_after({&step, 1}, current.box());
     if (step.kind == Step::Kind::vertical) box.y = step.bank.outputs_for(current.box().y);
     const Surface next(box, input.channels(), input.device());
-    apply(step, current, next, false, resident);
+    apply(step, current, next, false, tables);
     current = next;
   }
   return current;

@@ -1,17 +1,23 @@
 #pragma once
 
-#include <span>
-
-#include "plan/plan.h"
-#include "render/resident.h"
+#include "device/surface.h"
+#include "render/device_tables.h"
 
 namespace glow {
 
+/// The rows that a CPU works on together, few enough to stay in cache.
+constexpr int strip_rows = 32;
+
+/// A GPU takes all the rows at once, because each launch and copy has a fixed cost.
+inline std::vector<Range> strips_of(Range rows, const Device& device) {
+  return cut(rows, device.is_cpu() ? strip_rows : rows.size());
+}
+
 /// Writes or adds to `output` what `steps` make of `input`, computing only the rows that this needs.
-void pull(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
-          Resident& resident);
+void run_steps(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
+               DeviceTables& tables);
 
 /// Everything that `steps` make of the strip `input`, with black above and below it.
-Surface push(std::span<const Step> steps, const Surface& input, Resident& resident);
+Surface run_steps_on_strip(std::span<const Step> steps, const Surface& input, DeviceTables& tables);
 
 }  // namespace glow

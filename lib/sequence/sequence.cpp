@@ -11,10 +11,10 @@
 #include "base/parse.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "shot/choose_source.h"
-#include "shot/choose_veil.h"
-#include "shot/frame.h"
+#include "sequence/guess_vote.h"
+#include "shot/run_frame.h"
 #include "shot/stamp.h"
+#include "shot/start_frame.h"
 
 namespace glow {
 namespace {
@@ -53,14 +53,13 @@ std::vector<int> spread_evenly(const std::vector<int>& frames, size_t most) {
 }
 
 /// Absent for a frame that cannot be read, which will be reported if it is run.
-std::optional<Guesses> guesses_of(const FrameJob& job, ThreadPool& pool) {
+std::optional<Guesses> guesses_of(const FrameJob& job, RenderContext& context) {
   try {
-    Inputs inputs(job, pool.size());
+    Inputs inputs(job, context.pool.size());
     for (Look look : job.looks()) {
-      look.allow_unmatched = true;
+      for (GlowSettings& glow : look.glows) glow.source.allow_unmatched = true;
       Report unread;
-      choose_source(inputs, look, *job.frame, pool, unread);
-      choose_veil(inputs, look, job.protect, pool);
+      read_inputs(inputs, job, look, context, unread);
     }
     return inputs.guesses();
   } catch (const Error& error) {
@@ -70,7 +69,7 @@ std::optional<Guesses> guesses_of(const FrameJob& job, ThreadPool& pool) {
 }
 
 /// Gives whether it failed for want of memory.
-bool run_one(FrameResult& result, RunOptions options, Workshop& workshop) {
+bool run_one(FrameResult& result, RunOptions options, RenderContext& context) {
   using enum FrameResult::Status;
   Stopwatch clock;
   bool lacked_memory = false;
@@ -78,7 +77,7 @@ bool run_one(FrameResult& result, RunOptions options, Workshop& workshop) {
     if (options.skip_existing && is_done(result.job, result.report.warnings)) {
       result.status = skipped;
     } else {
-      result.report = (options.dry_run ? rehearse_frame : run_frame)(result.job, workshop);
+      result.report = (options.dry_run ? rehearse_frame : run_frame)(result.job, context);
       result.status = options.dry_run ? planned : written;
     }
   } catch (const Error& error) {
@@ -174,21 +173,21 @@ void Sequence::announce_names(const std::vector<int>& all_frames) const {
   }
 }
 
-const Guesses& Sequence::settle_guesses(Workshop& workshop) {
+const Guesses& Sequence::settle_guesses(RenderContext& context) {
   // Only black masks, which cannot vote, make it look at more than five.
   constexpr size_t most_frames_seen = 255;
   if (is_still_ || frames_.empty()) return job_.assumed;
   const auto inputs = std::span(patterns_).first(input_count_);
   const auto numbered = std::ranges::find_if(inputs, &FramePattern::has_number);
-  Poll poll(job_.assumed);
+  GuessVote vote(job_.assumed);
   for (const int frame : numbered == inputs.end()
                              ? std::vector{frames_[0]}
                              : spread_evenly(numbered->frames_on_disk(), most_frames_seen)) {
     FrameJob sample = job_at(frame);
-    sample.assumed = poll.settled();
-    if (const auto guesses = guesses_of(sample, workshop.pool); guesses && !poll.hear(*guesses)) break;
+    sample.assumed = vote.settled();
+    if (const auto guesses = guesses_of(sample, context); guesses && !vote.count(*guesses)) break;
   }
-  return job_.assumed = poll.result();
+  return job_.assumed = vote.result();
 }
 
 FrameJob Sequence::job(size_t index) const { return is_still_ ? job_ : job_at(frames_[index]); }
@@ -200,15 +199,15 @@ FrameJob Sequence::job_at(int frame) const {
   return job;
 }
 
-void run_sequence(const Sequence& sequence, RunOptions options, Workshop& workshop,
+void run_sequence(const Sequence& sequence, RunOptions options, RenderContext& context,
                   const std::function<void(FrameResult)>& on_result) {
   if (sequence.size() == 0) return;
-  const size_t at_once = frames_at_once(sequence, workshop.pool);
+  const size_t at_once = frames_at_once(sequence, context.pool);
   std::vector<size_t> to_run_alone;
   std::mutex mutex;
-  workshop.pool.few_at_once(sequence.size(), at_once, [&](size_t index) {
+  context.pool.few_at_once(sequence.size(), at_once, [&](size_t index) {
     FrameResult result{index, sequence.job(index)};
-    const bool lacked_memory = run_one(result, options, workshop);
+    const bool lacked_memory = run_one(result, options, context);
     const std::scoped_lock lock(mutex);
     if (lacked_memory && at_once > 1) {
       to_run_alone.push_back(index);
@@ -219,7 +218,7 @@ void run_sequence(const Sequence& sequence, RunOptions options, Workshop& worksh
   std::ranges::sort(to_run_alone);
   for (const size_t index : to_run_alone) {
     FrameResult result{index, sequence.job(index)};
-    run_one(result, options, workshop);
+    run_one(result, options, context);
     on_result(std::move(result));
   }
 }

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "io/frames.h"
+#include "render/context.h"
+#include "render/report.h"
 #include "shot/frame_job.h"
-#include "shot/report.h"
-#include "shot/workshop.h"
 
 namespace glow {
 
@@ -30,7 +30,7 @@ class Sequence {
 
   /// Makes each guess once for all the frames, from a few of those on disk: the same few whichever are to be
   /// run.
-  const Guesses& settle_guesses(Workshop& workshop);
+  const Guesses& settle_guesses(RenderContext& context);
 
   bool is_still() const { return is_still_; }
   size_t size() const { return is_still_ ? still_count_ : frames_.size(); }
@@ -73,7 +73,7 @@ struct RunOptions {
 
 /// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
 /// one at a time. Only a wrong request or a failed device stops the run.
-void run_sequence(const Sequence& sequence, RunOptions options, Workshop& workshop,
+void run_sequence(const Sequence& sequence, RunOptions options, RenderContext& context,
                   const std::function<void(FrameResult)>& on_result);
 
 }  // namespace glow

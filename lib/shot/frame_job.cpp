@@ -63,24 +63,11 @@ std::vector<std::string> copies_of(const std::vector<std::string*>& names) {
 }  // namespace
 
 bool names_a_file(const std::string& name) { return format_for(name) != nullptr; }
-bool aperture_is_a_file(const Look& look) { return !look.aperture.empty() && !to_integer(look.aperture); }
-
-std::vector<std::string*> files_in(Look& look) {
-  std::vector<std::string*> names;
-  for (Term& term : look.speculars) {
-    if (names_a_file(term.name)) names.push_back(&term.name);
-  }
-  if (!look.kernel.empty()) names.push_back(&look.kernel);
-  if (aperture_is_a_file(look)) names.push_back(&look.aperture);
-  if (!look.dirt.empty()) names.push_back(&look.dirt);
-  return names;
-}
-
 std::vector<std::string*> FrameJob::input_names() {
   std::vector<std::string*> names{&beauty};
   if (!mask.empty()) names.push_back(&mask);
   if (names_a_file(protect)) names.push_back(&protect);
-  std::ranges::copy(files_in(look), std::back_inserter(names));
+  std::ranges::copy(files_in(look, names_a_file), std::back_inserter(names));
   return names;
 }
 
@@ -112,7 +99,7 @@ std::vector<Look> FrameJob::looks() const {
 std::vector<std::string> FrameJob::files_read() const {
   std::vector<std::string> paths = copies_of(FrameJob(*this).input_names());
   for (Look& tile : wedges.empty() ? std::vector<Look>{} : looks()) {
-    for (const std::string* path : files_in(tile)) {
+    for (const std::string* path : files_in(tile, names_a_file)) {
       if (std::ranges::count(paths, *path) == 0) paths.push_back(*path);
     }
   }
@@ -165,7 +152,7 @@ void check_options(const FrameJob& job) {
       std::ranges::all_of(formats, [](const Format* format) { return format->alpha == Format::Alpha::none; }))
     fail_usage("--alpha: {} has no alpha to keep", formats[0]->name);
   if (job.show.kind != Show::Kind::octave) return;
-  const int octaves = octave_count(std::ranges::max(job.looks(), {}, octave_count));
+  const int octaves = std::ranges::max(job.looks(), {}, &Look::octave_count).octave_count();
   if (job.show.octave > octaves)
     fail_usage("--show: there is no octave {}; this look has {}", job.show.octave, octaves);
 }

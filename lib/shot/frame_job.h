@@ -7,19 +7,12 @@
 #include "device/devices.h"
 #include "io/file_guard.h"
 #include "io/format.h"
-#include "look/fields.h"
 #include "look/look.h"
-#include "shot/guesses.h"
+#include "look/settings.h"
+#include "render/frame.h"
+#include "render/reading/guesses.h"
 
 namespace glow {
-
-/// What the outputs hold.
-struct Show {
-  enum class Kind { result, source, glow, octave, buffers };
-  Kind kind = Kind::result;
-  /// From 1, the narrowest.
-  int octave = 0;
-};
 
 /// Values of one field, to be compared on a contact sheet.
 using Wedge = std::vector<Setting>;
@@ -75,9 +68,6 @@ Wedge parse_wedge(std::string_view text);
 
 /// For options that take a layer or a file.
 bool names_a_file(const std::string& name);
-bool aperture_is_a_file(const Look& look);
-/// The look's names of image files.
-std::vector<std::string*> files_in(Look& look);
 
 /// Throws a usage Error for an animated look on a frame with no number.
 void check_frame_number(const FrameJob& job);

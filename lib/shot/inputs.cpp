@@ -5,9 +5,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/cryptomatte.h"
+#include "io/module.h"
 #include "io/upright.h"
-#include "shot/recolour.h"
 
 namespace glow {
 namespace {
@@ -24,16 +23,17 @@ int orientation_of_mask(const Part& mask, const Part& beauty) {
 
 bool keeps_orientation(const FrameJob& job) {
   // Angles, and images besides the mask, are as the picture is seen.
-  const Look& look = job.look;
-  const auto opposite = [](double offset, double other) { return offset == -other; };
-  const bool has_even_taps =
-      std::ranges::equal(look.taps, std::views::reverse(look.taps)) &&
-      std::ranges::equal(look.tap_offsets, std::views::reverse(look.tap_offsets), opposite);
-  const bool has_direction = !has_even_taps || job.look.streaks > 0 || !job.look.aperture.empty() ||
-                             job.files_read().size() > (job.mask.empty() ? 1U : 2U);
+  const bool has_direction =
+      job.look.traits().has_direction || job.files_read().size() > (job.mask.empty() ? 1U : 2U);
   return !job.makes_sheet() && !has_direction &&
          std::ranges::all_of(job.files_written(),
                              [](const std::string& path) { return format_for(path)->holds_orientation; });
+}
+
+/// One of our own spaces, or else one of OpenColorIO's.
+ColourSpace find_colour_space(const std::string& name) {
+  if (auto space = known_colour_space(name)) return *space;
+  return formats_module().find_colour_space(name);
 }
 
 /// Absent if the configuration does not have it, or cannot be loaded. The file is then taken as linear.
@@ -47,35 +47,14 @@ std::optional<ColourSpace> ask_ocio_for(const std::string& label) {
 
 }  // namespace
 
-std::string FileLayer::title() const {
-  const std::string& path = file->reader->path();
-  return file->layers.all().size() == 1 ? path : fmt::format("the layer {} of {}", layer->name, path);
-}
-
-Inputs::Inputs(const FrameJob& job, int threads) : job_(job), threads_(threads), guesses_(job.assumed) {
+Inputs::Inputs(const FrameJob& job, int threads)
+    : InputFiles({}, job.fit_mask, threads, job.guard), job_(job), guesses_(job.assumed) {
   const auto fourth = guesses_.get<FourthChannelIs>();
   auto beauty = open(job.beauty, fourth ? std::optional(fourth == FourthChannelIs::alpha) : std::nullopt);
   if (const Part& part = beauty->parts()[0]; part.alpha_is_undeclared)
     guesses_.settle(
         [&] { return part.channels.size() == 4 ? FourthChannelIs::alpha : FourthChannelIs::padding; });
   line_up(std::move(beauty), job.mask.empty() ? nullptr : open(job.mask));
-}
-
-Inputs::Inputs(const FrameJob& job, std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask)
-    : job_(job), threads_(1), guesses_(job.assumed) {
-  line_up(std::move(beauty), std::move(mask));
-}
-
-std::shared_ptr<const Reader> Inputs::open(const std::string& path, std::optional<bool> undeclared_alpha) {
-  watches_.emplace_back(path);
-  auto reader = open_image(path, {threads_, undeclared_alpha});
-  for (const std::string& sidecar : job_.guard ? sidecars_of(*reader) : std::vector<std::string>{})
-    job_.guard->will_read(sidecar);
-  return reader;
-}
-
-void Inputs::check_unchanged() const {
-  for (const FileWatch& watch : watches_) watch.check();
 }
 
 void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask) {
@@ -94,14 +73,15 @@ void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const
   if (!job_.colour_space.empty()) chosen_space_ = find_colour_space(job_.colour_space);
   choose_beauty();
 
-  const Layers::Meaning meaning = beauty_.file->layers.meaning(*beauty_.layer);
-  for (InputFile& file : files_) file.layers.prefer(meaning.view);
+  view_ = beauty_.file->layers.meaning(*beauty_.layer).view;
+  for (InputFile& file : files_) file.layers.prefer(view_);
 
   const Part& part = beauty_.part();
   if (!chosen_space_ && !part.foreign_label.empty()) foreign_space_ = ask_ocio_for(part.foreign_label);
   const Box frame = hull(part.data, part.display);
   checked_window(origin_->path() + ": the union of the data and display windows", frame.x.begin,
                  frame.y.begin, frame.x.end - 1, frame.y.end - 1);
+  display_ = part.display;
   geometry_ = {frame, part.display, part.pixel_aspect, is_on_its_side(part.orientation),
                stored_space(beauty_).gamut()};
   for (size_t channel = 0; channel < part.channels.size(); ++channel)
@@ -136,27 +116,6 @@ std::vector<const InputFile*> Inputs::files() const {
   return {beauty_.file};
 }
 
-const InputFile& Inputs::open_another(const std::string& path, bool always_fits) {
-  const auto known = std::ranges::find_if(files_, [&](const InputFile& file) {
-    return file.reader->path() == path && file.always_fits == always_fits;
-  });
-  if (known != files_.end()) return *known;
-  const auto stored = at_origin(open(path));
-  InputFile& file = files_.emplace_back(upright(stored, stored->parts()[0].orientation));
-  file.layers.prefer(beauty_.file->layers.meaning(*beauty_.layer).view);
-  file.always_fits = always_fits;
-  return file;
-}
-
-ChannelRef Inputs::want(const InputFile& file, const ChannelAddress& address) {
-  Stream& stream = streams_
-                       .try_emplace({&file, address.part}, *file.reader, address.part, geometry_.display,
-                                    job_.fit_mask || file.always_fits)
-                       .first->second;
-  stream.want(address.channel);
-  return {&stream, address.channel};
-}
-
 ColourSpace Inputs::stored_space(const FileLayer& layer) const {
   // The option speaks of files like the beauty, and not of a PNG mask beside an EXR.
   const bool is_chosen = chosen_space_ && is_coded(layer.type()) == is_coded(beauty_.type());
@@ -169,34 +128,11 @@ ColourSpace Inputs::stored_space(const FileLayer& layer) const {
   return alike(space, own) && own.primaries ? own : space;
 }
 
-ColourSpace Inputs::working_space(const FileLayer& layer, const Look& look) const {
-  if (look.space == Space::stored) return stored_space(layer);
-  ColourSpace space = stored_space(beauty_).linear();
-  // A file that names its primaries is converted to the beauty's, even where those are only assumed.
-  if (layer.file != beauty_.file || layer.layer != beauty_.layer) space.primaries = space.gamut();
-  return space;
-}
-
-int Inputs::block_rows() const {
-  int rows = 1;
-  for (const auto& [key, stream] : streams_) rows = std::max(rows, stream.part().block_rows);
-  return rows;
-}
-
-uint64_t Inputs::memory_needed(int rows_in_flight) const {
-  uint64_t bytes = 0;
-  for (const InputFile& file : files_) bytes += file.reader->memory_needed();
-  // As stored, as decompressed, and as planes.
-  for (const auto& [key, stream] : streams_)
-    bytes += 3 * stream.row_bytes() * std::min(rows_in_flight, stream.part().data.height());
-  return bytes;
-}
-
 void Inputs::read_ahead(ThreadPool& pool, const std::function<bool()>& is_time) const {
-  const Stream& stream = streams_.at({beauty_.file, beauty_.layer->part});
+  const FileStream& stream = streams_.at({beauty_.file, beauty_.layer->part});
   const std::vector<Range> blocks = stream.kept_blocks();
   pool.for_each(blocks.size(), [&](size_t i) {
-    if (!is_time()) stream.read(blocks[i]);
+    if (!is_time()) stream.read(blocks[i], 0);
   });
 }
 

@@ -54,7 +54,7 @@ class Planner {
     }
     part.pixel_aspect = beauty_.part().pixel_aspect;
     part.orientation = beauty_.part().orientation;
-    layout_.working_space = inputs_.working_space(beauty_, job_.look);
+    layout_.working_space = inputs_.working_space(job_.look);
     is_coded(type_) ? choose_codes() : choose_floats();
     list_channels();
     choose_compression();
@@ -137,7 +137,7 @@ class Planner {
     const bool hides = role_.alpha_is_data && format_.alpha == Format::Alpha::unassociated;
     const bool opaque = job_.alpha == AlphaChoice::opaque || (job_.alpha == AlphaChoice::automatic && hides);
     layout_.request.part.unassociated_alpha = is_straight;
-    layout_.covers = (is_straight || is_coded(type_)) && !opaque && !role_.alpha_is_data;
+    layout_.has_stored_alpha = (is_straight || is_coded(type_)) && !opaque && !role_.alpha_is_data;
     return opaque ? From::opaque : From::alpha;
   }
 

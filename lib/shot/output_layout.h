@@ -46,7 +46,7 @@ struct OutputLayout {
   int dx = 0;
   int dy = 0;
   /// Alpha is transparency, and applies to the file's stored values, not to light.
-  bool covers = false;
+  bool has_stored_alpha = false;
   bool dither = false;
   std::string view;
 };

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "base/error.h"
+#include "io/module.h"
 #include "plan/resize.h"
+#include "render/steps.h"
 
 namespace glow {
 namespace {
@@ -35,20 +37,21 @@ struct Grid {
   Box box;
 };
 
-std::function<RgbPlanes(Range)> rows_of(const GlowPass& pass, RgbPlanes Picture::* which) {
-  return [&pass, which](Range rows) {
+std::function<RgbPlanes(Range)> rows_of(const Frame& frame, RgbPlanes ResultBand::* which) {
+  return [&frame, which](Range rows) {
     Band band(rows);
-    return pass.picture(band, which == &Picture::glow).*which;
+    return frame.result(band, which == &ResultBand::glow).*which;
   };
 }
 
 int columns_for(int tiles) { return tiles <= 3 ? tiles : static_cast<int>(std::ceil(std::sqrt(tiles))); }
 
-/// Null for a spread that does not blur its first buffer.
-const Step* first_blur_along_x(const Spread& spread) {
-  for (const Stage& stage : spread.stages) {
-    for (const Path& path : stage.paths) {
-      if (path.from == 0 && !path.steps.empty() && path.steps.back().kind == Step::Kind::slide)
+/// Null where nothing blurs that buffer.
+const Step* first_blur_along_x(const Plan& plan, NodeId buffer) {
+  for (const Node& node : plan.nodes) {
+    const auto* filter = std::get_if<Filter>(&node.operation);
+    for (const Path& path : filter ? std::span(filter->paths) : std::span<const Path>()) {
+      if (path.from == buffer && !path.steps.empty() && path.steps.back().kind == Step::Kind::slide)
         return &path.steps.back();
     }
   }
@@ -61,26 +64,23 @@ struct Tile {
   std::function<RgbPlanes(Range)> rows;
 };
 
-/// Their rows can be asked for once the pass has been spread.
-std::vector<Tile> stage_tiles(const GlowPass& pass) {
+/// Their rows can be asked for once the frame has been spread.
+std::vector<Tile> buffer_tiles(const Frame& frame) {
   std::vector<Tile> tiles;
-  for (size_t which = 0; which < pass.plan().spreads.size(); ++which) {
-    const Spread& spread = pass.plan().spreads[which];
-    // With dispersion each channel has a spread, and green stands for the three.
-    for (size_t index = 0; spread.channels.contains(1) && index + 1 < spread.stages.size(); ++index) {
-      const Box& box = spread.stages[index].box;
-      // Once, because from a GPU it is a copy.
-      const auto once = std::async(std::launch::deferred, [&pass, which, index] {
-                          return pass.engine().stage(which, index);
-                        }).share();
-      const auto buffer = [once] { return std::shared_future(once).get(); };
-      tiles.push_back({spread.stages[index].name, box, [=](Range) { return buffer(); }});
-      // What a shader has between the two passes of its blur.
-      if (const Step* step = index == 0 ? first_blur_along_x(spread) : nullptr) {
-        tiles.push_back({"blurred along x", box,
-                         [=](Range rows) { return filtered(buffer(), box, {step, 1}, {box.x, rows}); }});
-      }
-    }
+  const Plan& plan = frame.plan();
+  for (NodeId id = 0; id < plan.nodes.size(); ++id) {
+    const Node& node = plan.nodes[id];
+    // With dispersion each channel has buffers of its own, and green stands for the three.
+    if (!node.is_buffer || !node.channels.contains(1)) continue;
+    // Once, because from a GPU it is a copy.
+    const auto once = std::async(std::launch::deferred, [&frame, id] { return frame.buffer(id); }).share();
+    const auto buffer = [once] { return std::shared_future(once).get(); };
+    const Box box = node.box;
+    tiles.push_back({node.name, box, [=](Range) { return buffer(); }});
+    // What a shader has between the two passes of its blur.
+    if (const Step* step = plan.gathered_from(id) ? first_blur_along_x(plan, id) : nullptr)
+      tiles.push_back({"blurred along x", box,
+                       [=](Range rows) { return filtered(buffer(), box, {step, 1}, {box.x, rows}); }});
   }
   return tiles;
 }
@@ -122,20 +122,20 @@ class ContactSheet::Canvas {
   RgbPlanes colour_;
 };
 
-ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report)
-    : job_(job), inputs_(inputs), pool_(workshop.pool) {
+ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& context, Report& report)
+    : job_(job), inputs_(inputs), pool_(context.pool) {
   // Now, so that the memory that it takes is known.
   formats_module();
   Report unread;
   for (const Look& look : job.looks())
-    passes_.emplace_back(inputs, job, look, job.show, workshop, passes_.empty() ? report : unread);
-  tiles_ = static_cast<int>(passes_.size());
+    frames_.push_back(start_frame(inputs, job, look, job.show, context, frames_.empty() ? report : unread));
+  tiles_ = static_cast<int>(frames_.size());
   if (job.wedges.empty()) {
-    const int octaves = octave_count(job.look);
+    const int octaves = job.look.octave_count();
     for (int octave = 1; octaves > 1 && octave <= octaves; ++octave)
-      passes_.emplace_back(inputs, job, job.look, Show{Show::Kind::octave, octave}, workshop, unread);
+      frames_.push_back(start_frame(inputs, job, job.look, {Show::Kind::octave, octave}, context, unread));
     // With the beauty, the source, the glow and the result.
-    tiles_ = static_cast<int>(4 + stage_tiles(passes_.front()).size() + passes_.size() - 1);
+    tiles_ = static_cast<int>(4 + buffer_tiles(frames_.front()).size() + frames_.size() - 1);
   }
   columns_ = job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(tiles_);
 }
@@ -144,7 +144,8 @@ Box ContactSheet::box() const { return Grid(inputs_.geometry().display, tiles_, 
 
 uint64_t ContactSheet::memory_needed() const {
   uint64_t largest = 0;
-  for (const GlowPass& pass : passes_) largest = std::max(largest, pass.memory_needed(2 * strip_rows));
+  for (const Frame& frame : frames_)
+    largest = std::max(largest, glow::memory_needed(frame, inputs_, 2 * strip_rows));
   // The stages of the whole look stay while each octave is made.
   return 3 * sizeof(float) * box().area() + (job_.wedges.empty() ? 2 : 1) * largest;
 }
@@ -157,36 +158,37 @@ RgbPlanes ContactSheet::draw(Report& report) {
 
 void ContactSheet::draw_buffers(Canvas& canvas, Report& report) {
   const Box& display = inputs_.geometry().display;
-  GlowPass& pass = passes_.front();
-  pass.spread(report);
-  canvas.add({"beauty", display, rows_of(pass, &Picture::before)});
-  canvas.add({"source", display, [&](Range rows) { return pass.source_rows(rows); }});
-  for (const Tile& tile : stage_tiles(pass)) canvas.add(tile);
-  for (int octave = 1; passes_.size() > 1; ++octave) {
-    const auto alone = std::next(passes_.begin());
-    Report unread;
-    alone->spread(unread);
-    canvas.add({fmt::format("octave {}", octave), display, rows_of(*alone, &Picture::glow)});
-    passes_.erase(alone);
+  Frame& frame = frames_.front();
+  frame.spread(&report);
+  canvas.add({"beauty", display, rows_of(frame, &ResultBand::before)});
+  canvas.add({"source", display, [&](Range rows) {
+                Band band(rows);
+                return frame.graph(band).whole(frame.plan().source).on_host().planes();
+              }});
+  for (const Tile& tile : buffer_tiles(frame)) canvas.add(tile);
+  for (int octave = 1; frames_.size() > 1; ++octave) {
+    const auto alone = std::next(frames_.begin());
+    alone->spread(nullptr);
+    canvas.add({fmt::format("octave {}", octave), display, rows_of(*alone, &ResultBand::glow)});
+    frames_.erase(alone);
   }
-  canvas.add({"glow", display, rows_of(pass, &Picture::glow)});
-  canvas.add({"result", display, rows_of(pass, &Picture::shown)});
+  canvas.add({"glow", display, rows_of(frame, &ResultBand::glow)});
+  canvas.add({"result", display, rows_of(frame, &ResultBand::shown)});
 }
 
 void ContactSheet::draw_wedges(Canvas& canvas, Report& report) {
-  const ColourSpace sheet_space = inputs_.working_space(inputs_.beauty(), job_.look);
-  Report unread;
+  const ColourSpace sheet_space = inputs_.working_space(job_.look);
   for (const std::vector<Setting>& settings : job_.tiles()) {
     std::string label;
     for (const Setting& setting : settings)
       label += fmt::format("{} = {}    ", setting.field->name, setting.text);
-    GlowPass& pass = passes_.front();
-    pass.spread(std::cmp_equal(passes_.size(), tiles_) ? report : unread);
-    const Recolour recolour(inputs_.working_space(inputs_.beauty(), with_settings(job_.look, settings)),
-                            SampleType::float32, sheet_space);
+    Frame& frame = frames_.front();
+    frame.spread(std::cmp_equal(frames_.size(), tiles_) ? &report : nullptr);
+    const Recolour recolour(inputs_.working_space(with_settings(job_.look, settings)), SampleType::float32,
+                            sheet_space);
     canvas.add({label, inputs_.geometry().display,
-                [&](Range rows) { return recolour(rows_of(pass, &Picture::shown)(rows)); }});
-    passes_.pop_front();
+                [&](Range rows) { return recolour(rows_of(frame, &ResultBand::shown)(rows)); }});
+    frames_.pop_front();
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "shot/glow_pass.h"
+#include "shot/start_frame.h"
 
 namespace glow {
 
@@ -10,7 +10,7 @@ namespace glow {
 class ContactSheet {
  public:
   /// Plans every tile, but reads no more pixels than that takes.
-  ContactSheet(const FrameJob& job, Inputs& inputs, Workshop& workshop, Report& report);
+  ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& context, Report& report);
 
   Box box() const;
   uint64_t memory_needed() const;
@@ -26,7 +26,7 @@ class ContactSheet {
   Inputs& inputs_;
   ThreadPool& pool_;
   /// One for each tile of a wedge. For the stages, the whole look and then each octave.
-  std::list<GlowPass> passes_;
+  std::list<Frame> frames_;
   int tiles_ = 0;
   int columns_ = 0;
 };

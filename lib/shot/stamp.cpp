@@ -16,9 +16,12 @@ uint64_t hash_of(std::string_view text) {
   return hash;
 }
 
-/// For an EXR that records its look but has no stamp. Its edge was mirror where that is now left open.
+/// For an EXR from a release that recorded its look but no stamp. That release had no automatic edge, and
+/// recorded mirror for it.
 bool records(const std::string& text, Look look) {
-  if (look.edge == Edge::automatic) look.edge = Edge::mirror;
+  for (GlowSettings& glow : look.glows) {
+    if (glow.edge == Edge::automatic) glow.edge = Edge::mirror;
+  }
   return to_look_file(parse_look_file(text, look_attribute).look) == to_look_file(look);
 }
 

@@ -43,20 +43,25 @@ TEST(LookFile, RandomLooksSurviveBeingPrintedAndRead) {
   const auto number = [&] { return std::ldexp(1 + static_cast<double>(random()), -33); };
   const std::array names{"plain", "a \"b\" 'c'", "back\\slash\ttab", "é光", "x=1", "1.0", "[*]#"};
   for (int round = 0; round < 100; ++round) {
-    glow::Look look{.mask_channel = names.at(random() % names.size()),
-                    .threshold = number(),
-                    .size = {number(), round % 2 == 0},
-                    .strength = number()};
-    look.cryptos.push_back({names.at(random() % names.size()),
-                            Animated::parse(fmt::format("1:{},9:2", number())),
-                            {number(), 1, 0},
-                            number()});
-    if (round % 3 == 0) look.taps = {number(), number()};
+    glow::Look look{.glows = std::vector<glow::GlowSettings>(1 + round % 3), .blend = glow::Blend::screen};
+    for (glow::GlowSettings& own : look.glows) {
+      own = {.source = {.mask_channel = names.at(random() % names.size()), .threshold = number()},
+             .strength = number(),
+             .ceiling = number()};
+      get<glow::Gaussians>(own.effects).size = {number(), round % 2 == 0};
+      own.source.cryptos.push_back({names.at(random() % names.size()),
+                                    Animated::parse(fmt::format("1:{},9:2", number())),
+                                    {number(), 1, 0},
+                                    number()});
+      if (random() % 3 == 0) get<glow::Taps>(own.effects).weights = {number(), number()};
+    }
     const glow::Look back = glow::parse_look_file(to_look_file(look), "test").look;
     EXPECT_EQ(to_look_file(back), to_look_file(look));
-    EXPECT_EQ(back.cryptos.at(0).name, look.cryptos[0].name);
-    EXPECT_EQ(back.mask_channel, look.mask_channel);
-    EXPECT_EQ(back.strength.at(0), look.strength.at(0));
+    ASSERT_EQ(back.glows.size(), look.glows.size());
+    EXPECT_EQ(back.blend, look.blend);
+    EXPECT_EQ(back.glows.back().source.cryptos.at(0).name, look.glows.back().source.cryptos[0].name);
+    EXPECT_EQ(back.glows.back().source.mask_channel, look.glows.back().source.mask_channel);
+    EXPECT_EQ(back.glows.back().strength.at(0), look.glows.back().strength.at(0));
   }
 }
 
@@ -89,7 +94,7 @@ TEST_F(Looks, APrintedLookAndAnEarlierOutputGiveTheSameBytes) {
 }
 
 TEST_F(Looks, TheCommandLineWins) {
-  write_text("l.toml", "strength = 3\nweights = [1, 5]\ntint = '#ff0000'");
+  write_text("l.toml", "version = 2\nstrength = 3\nweights = [1, 5]\ntint = '#ff0000'");
   EXPECT_TRUE(bytes("--look l.toml --strength 1 --octaves 3") ==
               bytes("--strength 1 --octaves 3 --tint 1,0,0"));
   EXPECT_TRUE(bytes("--look ogre --size 5") ==
@@ -114,7 +119,7 @@ TEST_F(Looks, AMistakeIsGivenItsLineAndTheNearestName) {
            {"strength = 0,5", "line 1"},
            {"size = 12%", "line 1"},
            {"strength = nan", "line 1: strength"},
-           {"version = 2\nfuture = 1", "needs a newer glowtool"},
+           {"version = 3\nfuture = 1", "needs a newer glowtool"},
            {"# caf\xe9\n", "UTF-8"},
            {std::string("\xff\xfes\0", 4), "UTF-8"}}) {
     write_text("l.toml", text);

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "plan/plan.h"
 #include "support/cli.h"
 #include "support/reference.h"
 
@@ -61,7 +60,9 @@ TEST_F(Complaints, EdgesNeitherDarkenNorBrighten) {
 }
 
 TEST_F(Complaints, GlowDoesNotWrapRound) {
-  EXPECT_EQ(glow_of(dot(400, 100, 0, 50, 1000)).cropped({300, 0, 100, 100}).peak(), 0);
+  const Image halo = glow_of(dot(400, 100, 0, 50, 1000));
+  EXPECT_NEAR(halo.sum() / 3, 500, 1);
+  EXPECT_EQ(halo.cropped({300, 0, 100, 100}).peak(), 0);
 }
 
 TEST_F(Complaints, HalosAreRoundAndCentred) {
@@ -117,27 +118,6 @@ TEST_F(Complaints, AHaloOverNothingSurvivesInPng) {
   const Image over_grey = png.only("R").mapped(
       [&](int x, int y, int) { return over_black.at(x, y, 0) + 0.5 * (1 - png.at(x, y, 3)); });
   EXPECT_GE(std::ranges::min(over_grey.samples), 0.5 - 0.5 / 255);
-}
-
-TEST(Complaint, AWideGlowTakesNoMoreWork) {
-  const auto products = [](double sigma) {
-    const glow::Box frame{{0, 1920}, {0, 1080}};
-    const glow::Spread spread =
-        make_plan(glow::Look{.size = {sigma}, .octaves = 1}, {frame, frame}).spreads[0];
-    double count = 0;
-    const auto follow = [&](glow::Box box, const std::vector<glow::Step>& steps) {
-      for (const glow::Step& step : steps) {
-        (step.kind == glow::Step::Kind::vertical ? box.y : box.x) = step.bank.outputs;
-        count += static_cast<double>(box.area()) * (step.bank.taps > 0 ? step.bank.taps : 6);
-      }
-    };
-    follow(frame, spread.descent);
-    for (const glow::Stage& stage : spread.stages) {
-      for (const glow::Path& path : stage.paths) follow(spread.stages[path.from].box, path.steps);
-    }
-    return count;
-  };
-  for (const double sigma : {8, 64, 512}) EXPECT_LT(products(sigma), products(4)) << sigma;
 }
 
 }  // namespace

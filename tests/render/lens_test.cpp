@@ -5,7 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "shot/frame.h"
+#include "look/look_file.h"
+#include "shot/run_frame.h"
 #include "support/cli.h"
 #include "support/reference.h"
 
@@ -222,15 +223,15 @@ using LensFiles = Cli;
 TEST_F(LensFiles, ASpectrumIsComputedOnceForASequence) {
   save("b.exr", noise(30, 30));
   save("k.exr", noise(5, 5));
-  glow::Workshop workshop(2);
-  const glow::FrameJob job{
-      .beauty = "b.exr", .outputs = {"o.exr"}, .look = {.streaks = 4, .kernel = "k.exr"}};
-  for (int frame = 0; frame < 3; ++frame) run_frame(job, workshop);
-  EXPECT_EQ(workshop.spectra.computed(), 2U);
+  glow::RenderContext context(2);
+  glow::FrameJob job{.beauty = "b.exr", .outputs = {"o.exr"}};
+  job.look = glow::parse_look_file("streaks = 4\nkernel = 'k.exr'", "test").look;
+  for (int frame = 0; frame < 3; ++frame) run_frame(job, context);
+  EXPECT_EQ(context.spectra.made(), 2U);
   std::filesystem::last_write_time("k.exr",
                                    std::filesystem::last_write_time("k.exr") + std::chrono::seconds(5));
-  run_frame(job, workshop);
-  EXPECT_EQ(workshop.spectra.computed(), 3U);
+  run_frame(job, context);
+  EXPECT_EQ(context.spectra.made(), 3U);
 }
 
 TEST_F(LensFiles, LieBesideTheirLookFileAndAreChecked) {

@@ -40,7 +40,6 @@ TEST_F(Promises, OptionsThatWouldUndoEachOtherAreRefused) {
   for (const std::string option : {"--crypto Cube.001", "--glow-layer Emission", "--id 1", "--glow-in-alpha"})
     EXPECT_TRUE(refuses("glowtool blender_names.exr -o o.exr --full-frame " + option,
                         "cannot be used with full-frame", 2));
-  EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --look neon --look soft", "given twice", 2));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.jpg --alpha keep", "no alpha to keep", 2));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --view default", "--view", 2));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --wedge 'strength=1;pulse(0,1,8)'", "--frame", 2));

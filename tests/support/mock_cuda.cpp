@@ -1,7 +1,9 @@
 // A CUDA driver with one device, which accepts any kernel and has memory for nothing but the smallest blocks.
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #define SUCCEEDS(name) \
   int name() { return 0; }
@@ -21,7 +23,12 @@ SUCCEEDS(cuPointerGetAttribute) SUCCEEDS(cuStreamSynchronize) SUCCEEDS(cuGetErro
 int cuDeviceGetCount(int* count) { return (*count = 1, 0); }
 int cuDeviceGetAttribute(int* value) { return (*value = 9, 0); }
 int cuDeviceGetName(char* name, int size) { return (std::strncpy(name, "Mock", size), 0); }
-int cuCtxCreate_v2(uint64_t* context) { return (*context = 4096, 0); }
+/// With $MOCK_CUDA_BUSY set, the card cannot be had the first time.
+int cuDevicePrimaryCtxRetain(uint64_t* context) {
+  static bool is_busy = std::getenv("MOCK_CUDA_BUSY") != nullptr;
+  return (*context = 4096, std::exchange(is_busy, false) ? out_of_memory : 0);
+}
+int cuCtxCreate_v2() { return out_of_memory; }
 int cuModuleLoadDataEx(uint64_t* module) { return (*module = 4096, 0); }
 int cuMemHostAlloc() { return out_of_memory; }
 int cuMemAlloc_v2(uint64_t* address, size_t bytes) {

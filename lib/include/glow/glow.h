@@ -9,9 +9,13 @@
 
 namespace glow {
 
-enum class PixelType { half, float32 };
+/// Floats are linear light with the colour premultiplied, as in an EXR file. Integers are sRGB with straight
+/// alpha, as in a PNG.
+enum class PixelType { half, float32, uint8, uint16 };
 
-/// An image in the caller's memory, in linear light: Y, Y A, R G B or R G B A, with colour premultiplied.
+enum class MemoryKind { host, cuda };
+
+/// An image in the caller's memory: Y, Y A, R G B or R G B A.
 struct ImageView {
   /// The first channel of the top left pixel.
   void* pixels = nullptr;
@@ -23,21 +27,24 @@ struct ImageView {
   std::ptrdiff_t pixel_stride = 0;
   std::ptrdiff_t row_stride = 0;
   std::ptrdiff_t channel_stride = 0;
+  /// CUDA memory must belong to its card's primary context, as that of cudaMalloc() does.
+  MemoryKind memory = MemoryKind::host;
 };
 
 struct Options {
   /// A built-in look, a look file or an earlier output.
   std::string look = "default";
   /// On top of the look, as the command line spells them: {{"strength", "1"}, {"size", "40px"}}.
+  /// {"look", "star"} starts another glow.
   std::vector<std::pair<std::string, std::string>> settings;
-  /// cpu, cuda[:N], opencl[:N] or auto.
+  /// cpu, cuda[:N], opencl[:N] or auto. Images in CUDA memory are worked on by their own card instead.
   std::string device = "cpu";
   /// 0 for as many as there are cores.
   int threads = 0;
 };
 
 /// Applies one look, any number of times and from any number of threads. Keep it across frames: it holds the
-/// threads, the device and a kernel's spectrum.
+/// threads, the device, the last frame's plan and a kernel's spectrum.
 ///
 /// Failures throw std::runtime_error, with a message that is fit for a user. `frame` is needed for an
 /// animated look. What is returned is the warnings.
@@ -49,8 +56,18 @@ class [[gnu::visibility("default")]] Glow {
   Glow& operator=(Glow&&) noexcept;
 
   /// Adds the glow to `beauty`'s colour, in place. A grey beauty gets the glow's green.
+  ///
+  /// With images in CUDA memory the work is ordered on `cuda_stream`, a cudaStream_t, and may not be finished
+  /// when the call returns.
   std::vector<std::string> apply(const ImageView& beauty, const std::optional<ImageView>& mask = std::nullopt,
-                                 std::optional<int> frame = std::nullopt) const;
+                                 std::optional<int> frame = std::nullopt, void* cuda_stream = nullptr) const;
+
+  /// The same, but writes the result to `output`, which has the beauty's size and any type, layout and
+  /// channels. The inputs are left as they are, unless it overlaps them.
+  std::vector<std::string> apply_into(const ImageView& output, const ImageView& beauty,
+                                      const std::optional<ImageView>& mask = std::nullopt,
+                                      std::optional<int> frame = std::nullopt,
+                                      void* cuda_stream = nullptr) const;
 
   /// As `glowtool BEAUTY MASK -o OUTPUT`. `mask` may be empty.
   std::vector<std::string> apply_to_files(const std::string& beauty, const std::string& mask,

@@ -1,0 +1,178 @@
+#include "render/band_graph.h"
+
+#include "image/padding.h"
+#include "kernels.h"
+#include "render/pixels/samples.h"
+#include "render/steps.h"
+
+// NOLINTBEGIN(misc-no-recursion): a node makes those that it reads, and a plan has only a few in a row.
+namespace glow {
+namespace {
+
+/// Far enough below the largest float that a weight cannot take it there.
+constexpr double no_ceiling = 3e30;
+
+std::array<View, 3> views_of(const Channels& channels) {
+  return {channels[0].exact(), channels[1].exact(), channels[2].exact()};
+}
+
+const auto& composite_kernel(const Pixels& result) {
+  constexpr std::array for_half{kernels::composite_half, kernels::composite_half_3,
+                                kernels::composite_half_4};
+  constexpr std::array for_float{kernels::composite_float, kernels::composite_float_3,
+                                 kernels::composite_float_4};
+  static constexpr std::array by_type{for_float, for_half};
+  const bool is_interleaved = !result.first.gpu && result.pixel_stride != size_of(result.type);
+  return by_type.at(result.type == SampleType::half).at(is_interleaved ? result.channels - 2 : 0);
+}
+
+}  // namespace
+
+Surface BandGraph::make(NodeId id, Range rows) {
+  if (const auto* mix = operation_of<Mix>(id)) return make_mix(*mix, rows);
+  if (const auto* sum = operation_of<Sum>(id)) return make_sum(*sum, rows);
+  if (operation_of<Emit>(id)) return make_source(id, rows);
+  const Node& node = parts_.plan.nodes[id];
+  Surface light(box_of(rows), node.channels.size(), parts_.device);
+  parts_.buffers.filter(node, light);
+  return light;
+}
+
+Surface BandGraph::make_or_black(NodeId id, Range rows) {
+  const Surface light = make(id, rows);
+  return light.empty() ? Surface::zeros(box_of(rows), 3, parts_.device) : light;
+}
+
+Surface BandGraph::make_source(NodeId id, Range rows) {
+  const Emit& source = *operation_of<Emit>(id);
+  if (!emitters_.contains(id)) {
+    const Range needed = rows_.grown(parts_.plan.margin());
+    if (band_.rows() != needed && !wider_) wider_.emplace(needed);
+    emitters_[id] = read_emitters(source, parts_.plan, parts_.inputs, wider_ ? *wider_ : band_, rows_);
+  }
+  return emit(source, emitters_[id], box_of(rows), parts_.device);
+}
+
+Surface BandGraph::make_mix(const Mix& mix, Range rows) {
+  Surface light = make(mix.from, rows);
+  if (light.empty()) return light;
+  parts_.device.run(kernels::mix, {.ceiling = mix.ceiling.value_or(no_ceiling),
+                                   .weighted = mix.weight.has_value(),
+                                   .weight = views_of(mix.weight ? weight(*mix.weight, rows)
+                                                                 : Channels{light, light, light}),
+                                   .weight_offset = mix.weight_offset,
+                                   .weight_gain = mix.weight_gain,
+                                   .input = light.exact(),
+                                   .gain = mix.gain,
+                                   .output = light.exact()});
+  return light;
+}
+
+Surface BandGraph::make_sum(const Sum& sum, Range rows) {
+  Surface total;
+  for (const NodeId term : sum.terms) {
+    const Surface light = make(term, rows);
+    if (total.empty()) {
+      total = light;
+    } else if (!light.empty()) {
+      run_steps({}, light, total, true, parts_.tables);
+    }
+  }
+  return total;
+}
+
+Channels BandGraph::weight(NodeId id, Range rows) {
+  const auto* input = operation_of<Input>(id);
+  if (!input) {
+    const Surface made = make_or_black(id, rows);
+    return {made, made, made};
+  }
+  if (!weights_.contains(id)) {
+    const AnyInput& own = parts_.inputs[input->id];
+    const RgbPlanes planes = read_planes(own, band_);
+    weights_[id] = std::holds_alternative<WeightInput>(own)
+                       ? planes
+                       : each_plane(planes, [](const Plane& plane) { return to_weight(plane); });
+  }
+  return on_device(weights_[id], box_of(rows), parts_.device);
+}
+
+// Where a glow ends in one short filter down the columns, as the default does, the compositor runs that
+// itself. The glow is then never written at full height.
+BandGraph::Unfiltered BandGraph::before_last_filter(NodeId id, Range rows) {
+  const auto* filter = operation_of<Filter>(id);
+  const bool has_one_path = filter && filter->paths.size() == 1 && !filter->paths[0].steps.empty();
+  const Step* last = has_one_path ? &filter->paths[0].steps.back() : nullptr;
+  if (!last || last->kind != Step::Kind::vertical || last->bank.taps > tap_padding)
+    return {make_or_black(id, rows), &parts_.tables.identity(parts_.plan.frame.y)};
+
+  const Path& path = filter->paths[0];
+  const auto earlier = std::span(path.steps).first(path.steps.size() - 1);
+  const Surface& input = parts_.buffers[path.from];
+  const Surface light(box_of(overlap(rows_needed({last, 1}, rows), box_after(earlier, input.box()).y)), 3,
+                      parts_.device);
+  run_steps(earlier, input, light, false, parts_.tables);
+  return {light, &last->bank};
+}
+
+void BandGraph::composite_strip(const Composite& composite, const std::array<Pixels, 3>& base,
+                                const Pixels& result) {
+  const Range rows = result.box.y;
+  // The compositor also does the light's last Mix, which saves a pass over the strip.
+  const Mix* last_mix = operation_of<Mix>(composite.light);
+  const Mix mix = last_mix && last_mix->gain == Mix{}.gain ? *last_mix : Mix{.from = composite.light};
+  const auto [light, bank] = before_last_filter(mix.from, rows);
+  const auto [first, taps] = parts_.tables.bank(*bank, true, parts_.device);
+
+  const Surface unread = light.repeated(rows);
+  const Surface drain = composite.drain ? make(*composite.drain, rows) : Surface();
+  const auto is_aligned = [](const Pixels& pixels) { return pixels.address() % 16 == 0; };
+  parts_.device.run(
+      composite_kernel(result),
+      {.ceiling = mix.ceiling.value_or(no_ceiling),
+       .weighted = mix.weight.has_value(),
+       .weight = views_of(mix.weight ? weight(*mix.weight, rows) : Channels{unread, unread, unread}),
+       .weight_offset = mix.weight_offset,
+       .weight_gain = mix.weight_gain,
+       .beauty = {bits(base[0]), bits(base[1]), bits(base[2])},
+       .light = light.exact(),
+       .first = first,
+       .taps = taps,
+       .screen = composite.screen,
+       .drained = !drain.empty(),
+       .held_out = composite.holdout.has_value(),
+       .drain = (drain.empty() ? unread : drain).exact(),
+       .holdout = (composite.holdout ? weight(*composite.holdout, rows)[0] : unread).floats(),
+       .is_aligned = is_aligned(result) && std::ranges::all_of(base, is_aligned),
+       .result = bits(result)});
+}
+
+Surface BandGraph::composite(NodeId id, const RgbPlanes& base) {
+  Surface result = Surface::dense(base[0].type(), box_of(rows_), 3, parts_.device);
+  for (const Range rows : strips_of(rows_, parts_.device)) {
+    const Channels own = on_device(base, box_of(rows), parts_.device);
+    composite_strip(*operation_of<Composite>(id), {own[0].pixels(), own[1].pixels(), own[2].pixels()},
+                    result.rows(rows).pixels());
+  }
+  return result;
+}
+
+void BandGraph::composite(NodeId id, const Pixels& base, const Pixels& result) {
+  const Range channels =
+      !result.first.gpu && result.is_interleaved() ? Range{0, result.channels} : all_channels;
+  for (const Range rows : strips_of(rows_, parts_.device)) {
+    const Pixels own = base.rows(rows).slice(channels);
+    composite_strip(*operation_of<Composite>(id), {own, own, own}, result.rows(rows).slice(channels));
+  }
+}
+
+Surface BandGraph::whole(NodeId id) {
+  const auto* composite = operation_of<Composite>(id);
+  if (!composite) return make_or_black(id, rows_);
+  if (!composite->base) return this->composite(id, grey(Plane::black(SampleType::float32, box_of(rows_))));
+  return this->composite(
+      id, of_one_type(read_planes(parts_.inputs[operation_of<Input>(*composite->base)->id], band_)));
+}
+
+}  // namespace glow
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,156 @@
+#include "render/buffers.h"
+
+#include "render/pixels/samples.h"
+#include "render/pixels/survey.h"
+#include "render/steps.h"
+
+namespace glow {
+namespace {
+
+/// Below this, waking another thread takes longer than the work.
+constexpr int64_t smallest_shared_area = 16'384;
+
+/// The `wanted` channels of a surface that holds those in `held`.
+Surface channels_of(const Surface& surface, Range held, Range wanted) {
+  return surface.slice(wanted.moved(-held.begin));
+}
+
+/// The `wanted` channels of `light` through a colour matrix, which needs all three.
+Surface coloured(const Surface& light, const Matrix& colour, Range wanted) {
+  return transformed(std::array{light, light, light}, colour).slice(wanted);
+}
+
+}  // namespace
+
+Buffers::Buffers(const Plan& plan, const Device& device, DeviceTables& tables)
+    : plan_(plan), device_(device), tables_(tables), surfaces_(plan.nodes.size()) {
+  for (NodeId id = 0; id < plan.nodes.size(); ++id) {
+    const std::optional<NodeId> source = plan.gathered_from(id);
+    if (!source) continue;
+    const Node& node = plan.nodes[id];
+    gathered_[*source].push_back(id);
+    surfaces_[id] = Surface(node.box, node.channels.size(), device);
+    cleared_to_[id] = node.box.y.begin;
+  }
+}
+
+uint64_t Buffers::memory_needed(const Plan& plan) {
+  uint64_t bytes = 0;
+  for (const Node& node : plan.nodes) {
+    if (node.is_buffer) bytes += Surface::bytes_for(node.box, node.channels.size());
+    if (const auto* convolution = std::get_if<Convolve>(&node.operation))
+      bytes += glow::memory_needed(*convolution, node.box);
+  }
+  return bytes;
+}
+
+std::vector<NodeId> Buffers::sources() const {
+  const auto keys = std::views::keys(gathered_);
+  return {keys.begin(), keys.end()};
+}
+
+void Buffers::reduce(NodeId source, const Surface& strip, Shares& shares) const {
+  for (const NodeId id : gathered_.at(source)) {
+    const Node& node = plan_.nodes[id];
+    const Path& path = std::get<Filter>(node.operation).paths[0];
+    shares.emplace_back(
+        id, path.colour == identity_matrix
+                ? run_steps_on_strip(path.steps, strip.slice(node.channels), tables_)
+                : coloured(run_steps_on_strip(path.steps, strip, tables_), path.colour, node.channels));
+  }
+}
+
+// Rows are cleared only as they are reached, while other threads decode, and are then still in cache.
+void Buffers::clear_down_to(NodeId id, int row) {
+  int& cleared_to = cleared_to_.at(id);
+  surfaces_[id].rows({cleared_to, row}).clear();
+  cleared_to = std::max(cleared_to, row);
+}
+
+void Buffers::add(const Shares& shares) {
+  for (const auto& [id, share] : shares) {
+    const Box& box = share.box();
+    // On a GPU the one band may be the whole frame.
+    if (box == surfaces_[id].box() && cleared_to_.at(id) == box.y.begin) {
+      surfaces_[id] = share;
+      cleared_to_.at(id) = box.y.end;
+      continue;
+    }
+    clear_down_to(id, box.y.end);
+    run_steps({}, share, surfaces_[id].rows(box.y), true, tables_);
+  }
+}
+
+bool Buffers::is_black(NodeId source) const {
+  const auto is_buffer_black = [&](NodeId id) {
+    const Range written{surfaces_[id].box().y.begin, cleared_to_.at(id)};
+    return written.empty() || std::ranges::all_of(strips_of(written, device_), [&](Range rows) {
+             return glow::is_black(surfaces_[id].rows(rows).planes());
+           });
+  };
+  return gathered_.contains(source) && std::ranges::all_of(gathered_.at(source), is_buffer_black);
+}
+
+void Buffers::filter(const Node& node, const Surface& output) const {
+  std::array<bool, 3> is_written{};
+  for (const Path& path : std::get<Filter>(node.operation).paths) {
+    const Surface& input = surfaces_[path.from];
+    const Range held = plan_.nodes[path.from].channels;
+    const Range channels = overlap(held, node.channels);
+    // A path adds to all its channels or overwrites them all, so any that are not yet written may need
+    // clearing.
+    const auto first = is_written.begin() + channels.begin;
+    const bool accumulate = std::any_of(first, first + channels.size(), std::identity());
+    for (int c = channels.begin; c < channels.end; ++c) {
+      if (!std::exchange(is_written.at(c), true) && accumulate)
+        channels_of(output, node.channels, {c, c + 1}).clear();
+    }
+
+    const Surface target = channels_of(output, node.channels, channels);
+    if (path.colour == identity_matrix) {
+      run_steps(path.steps, channels_of(input, held, channels), target, accumulate, tables_);
+    } else {
+      const Surface plain(output.box(), 3, device_);
+      run_steps(path.steps, input, plain, false, tables_);
+      run_steps({}, coloured(plain, path.colour, channels), target, accumulate, tables_);
+    }
+  }
+  for (int c = node.channels.begin; c < node.channels.end; ++c) {
+    if (!is_written.at(c)) channels_of(output, node.channels, {c, c + 1}).clear();
+  }
+}
+
+void Buffers::make(NodeId id, RenderContext& context) {
+  const Node& node = plan_.nodes[id];
+  if (const auto* convolution = std::get_if<Convolve>(&node.operation)) {
+    // Room for this plan's kernels, or for those of a few looks that take turns in a batch.
+    const auto convolves = [](const Node& other) {
+      return std::holds_alternative<Convolve>(other.operation);
+    };
+    const size_t room = std::max<size_t>(3, std::ranges::count_if(plan_.nodes, convolves));
+    surfaces_[id] = Surface::blank(node.box, node.channels.size(), device_);
+    return convolve(*convolution, surfaces_[convolution->from], surfaces_[id], context.spectra, room,
+                    context.pool);
+  }
+  surfaces_[id] = Surface(node.box, node.channels.size(), device_);
+  const bool is_shared = device_.is_cpu() && node.box.area() >= smallest_shared_area;
+  const auto strips = cut(node.box.y, is_shared ? strip_rows / 2 : node.box.height());
+  context.pool.for_each(strips.size(), [&](size_t i) { filter(node, surfaces_[id].rows(strips[i])); });
+}
+
+void Buffers::build(RenderContext& context, bool keep_all) {
+  std::vector<int> readers(plan_.nodes.size());
+  for (const Node& node : plan_.nodes) {
+    for (const NodeId operand : node.operands()) ++readers[operand];
+  }
+  for (NodeId id = 0; id < plan_.nodes.size(); ++id) {
+    const Node& node = plan_.nodes[id];
+    if (!node.is_buffer) continue;
+    cleared_to_.contains(id) ? clear_down_to(id, node.box.y.end) : make(id, context);
+    for (const NodeId operand : node.operands()) {
+      if (--readers[operand] == 0 && !keep_all) surfaces_[operand] = {};
+    }
+  }
+}
+
+}  // namespace glow

@@ -1,0 +1,172 @@
+#include "render/frame.h"
+
+#include <numeric>
+
+#include "base/os/machine.h"
+#include "render/pixels/survey.h"
+#include "render/steps.h"
+
+namespace glow {
+namespace {
+
+/// NaN and infinite samples, by the name of their stream.
+class NonFiniteCounts {
+ public:
+  NonFiniteCounts() = default;
+
+  /// In `rows` of `channels`, which `band` holds.
+  NonFiniteCounts(Band& band, Range rows, const std::set<ChannelRef>& channels) {
+    for (const ChannelRef& ref : channels) {
+      const Plane& plane = band[ref];
+      const Stream::Facts& facts = ref.stream->facts();
+      const NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));
+      if (found.count > 0) counts_[facts.name] += {found.count, found.x + facts.left, found.y + facts.top};
+    }
+  }
+
+  void add(const NonFiniteCounts& more) {
+    for (const auto& [name, found] : more.counts_) counts_[name] += found;
+  }
+
+  void warn(Report& report) const {
+    for (const auto& [name, found] : counts_) {
+      report.warnings.push_back(
+          fmt::format("{}: {} NaN or infinite sample{}, the first at {},{}; these emit no light", name,
+                      found.count, found.count == 1 ? "" : "s", found.x, found.y));
+    }
+  }
+
+ private:
+  std::map<std::string, NonFinite> counts_;
+};
+
+}  // namespace
+
+PreparedPlan::PreparedPlan(const Look& look, const Reading& reading, int frame_number, const Show& shown)
+    : plan(make_plan(look, reading.geometry, reading.wiring, frame_number,
+                     shown.kind == Show::Kind::octave ? std::optional(shown.octave - 1) : std::nullopt)),
+      show(shown) {}
+
+Frame::Frame(Reading reading, std::shared_ptr<PreparedPlan> prepared, const Device& device,
+             RenderContext& context)
+    : reading_(std::move(reading)), prepared_(std::move(prepared)), device_(device), context_(context) {
+  require_memory(reading_.beauty().channels[0].stream->facts().name, Buffers::memory_needed(plan()));
+}
+
+int Frame::band_rows(int block_rows) const {
+  // A multiple of the strips where it can be, so that how files are stored does not change the result.
+  constexpr int tallest_for_alignment = 256;
+  const int aligned = std::lcm(block_rows, strip_rows);
+  return round_up(std::max(reading_.block_rows, device_.is_cpu() ? strip_rows : 4 * strip_rows),
+                  aligned <= tallest_for_alignment ? aligned : block_rows);
+}
+
+int Frame::rows_in_flight(int block_rows) const {
+  return std::min(band_rows(block_rows) * context_.pool.size(), plan().frame.height());
+}
+
+uint64_t Frame::memory_needed(int block_rows) const {
+  constexpr uint64_t working_bytes_a_pixel = 48;
+  return Buffers::memory_needed(plan()) +
+         working_bytes_a_pixel * plan().frame.width() * rows_in_flight(block_rows);
+}
+
+void Frame::spread(Report* report) {
+  buffers_.emplace(plan(), device_, prepared_->tables);
+  const std::vector<NodeId> sources = buffers_->sources();
+  const int margin = plan().margin();
+  // Taller with a margin, so that fewer rows are decoded twice.
+  const auto bands = cut(plan().frame.y, band_rows(margin > 0 ? 2 * strip_rows : 1));
+  NonFiniteCounts counts;
+  context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
+    Band band(bands[i].grown(margin));
+    Buffers::Shares shares;
+    for (const NodeId source : sources) {
+      BandGraph graph(parts(), band, bands[i]);
+      for (const Range rows : strips_of(bands[i], device_)) {
+        if (const Surface strip = graph.make(source, rows); !strip.empty())
+          buffers_->reduce(source, strip, shares);
+      }
+    }
+    std::set<ChannelRef> to_check = report ? band.used() : std::set<ChannelRef>{};
+    // The second pass checks the beauty.
+    for (const ChannelRef& channel : reading_.beauty().channels) to_check.erase(channel);
+    return [&, shares = std::move(shares), found = NonFiniteCounts(band, bands[i], to_check)] {
+      buffers_->add(shares);
+      counts.add(found);
+    };
+  });
+
+  if (report) {
+    counts.warn(*report);
+    warn_if_black(*report);
+  }
+  buffers_->build(context_, prepared_->show.kind == Show::Kind::buffers);
+}
+
+void Frame::warn_if_black(Report& report) const {
+  std::vector<size_t> black;
+  for (size_t glow = 0; glow < plan().sources.size(); ++glow) {
+    if (buffers_->is_black(plan().sources[glow])) black.push_back(glow);
+  }
+  report.is_black = black.size() == plan().sources.size();
+  if (report.is_black) black.resize(1);
+  for (const size_t glow : black) {
+    const std::string& advice = reading_.advice_if_black[glow];
+    report.warnings.push_back(fmt::format("{}: {}{}{}", reading_.source_name,
+                                          report.is_black
+                                              ? "the source is all black, so nothing glows"
+                                              : fmt::format("the source of glow {} is all black", glow + 1),
+                                          advice.empty() ? "" : "; ", advice));
+  }
+}
+
+void Frame::for_each_band(int block_rows, Report* report, const std::function<Commit(Band&)>& task) const {
+  const ChannelRefs& beauty = reading_.beauty().channels;
+  const auto bands = cut(plan().frame.y, band_rows(block_rows));
+  NonFiniteCounts counts;
+  context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
+    Band band(bands[i]);
+    Commit commit = task(band);
+    const bool is_checked = report && !beauty[0].stream->is_all_finite(bands[i]);
+    return [&counts, commit = std::move(commit),
+            found = is_checked ? NonFiniteCounts(band, bands[i], {beauty.begin(), beauty.end()})
+                               : NonFiniteCounts()] {
+      if (commit) commit();
+      counts.add(found);
+    };
+  });
+  if (report) counts.warn(*report);
+}
+
+ResultBand Frame::result(Band& band, bool with_glow) const {
+  using Kind = Show::Kind;
+  const Show::Kind show = prepared_->show.kind;
+  const Box box{plan().frame.x, band.rows()};
+  const auto framed = [&](const Plane& plane) { return plane.framed(box); };
+  const auto planes_of = [&](const Surface& surface) {
+    return (reading_.is_on_gpu ? surface : surface.on_host()).planes();
+  };
+  BandGraph nodes = graph(band);
+
+  ResultBand rows;
+  if (reading_.alpha) rows.alpha = framed(band[*reading_.alpha]);
+  if (with_glow || show == Kind::glow || show == Kind::octave)
+    rows.glow = planes_of(nodes.whole(plan().glow));
+  if (show != Kind::result && show != Kind::buffers) {
+    rows.before = grey(Plane::black(SampleType::float32, box));
+    rows.shown = show == Kind::source ? planes_of(nodes.whole(plan().source)) : rows.glow;
+    return rows;
+  }
+
+  rows.before = each_plane(reading_.beauty().read_own(band), framed);
+  if (reading_.beauty().is_straight() && !is_opaque(rows.alpha, 0)) {
+    rows.straight = rows.before;
+    rows.before =
+        each_plane(rows.straight, [&](const Plane& plane) { return times_alpha(plane, rows.alpha); });
+  }
+  rows.shown = planes_of(nodes.composite(plan().result, of_one_type(rows.before)));
+  return rows;
+}
+
+}  // namespace glow

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "render/band_graph.h"
+#include "render/pixels/encoder.h"
+#include "render/reading/reading.h"
+
+namespace glow {
+
+/// What the outputs hold.
+struct Show {
+  enum class Kind { result, source, glow, octave, buffers };
+
+  Kind kind = Kind::result;
+  /// From 1, the narrowest.
+  int octave = 0;
+};
+
+/// A Plan, with what devices have been given of it. Any number of frames may share one.
+struct PreparedPlan {
+  PreparedPlan(const Look& look, const Reading& reading, int frame_number, const Show& show = {});
+
+  const Plan plan;
+  const Show show;
+  DeviceTables tables;
+};
+
+/// Runs a Plan over one frame, for every caller: files, memory, contact sheets and the benchmark.
+///
+/// spread() reads the sources from the caller's streams and makes the buffers. After that any band of any
+/// node can be had, from any thread.
+class Frame {
+ public:
+  /// Reads no pixels, and takes no memory for them.
+  Frame(Reading reading, std::shared_ptr<PreparedPlan> prepared, const Device& device,
+        RenderContext& context);
+
+  const Reading& reading() const { return reading_; }
+  const Plan& plan() const { return prepared_->plan; }
+
+  /// The rows that all the threads work on together, for bands that are a multiple of `block_rows` high.
+  int rows_in_flight(int block_rows) const;
+  /// For its buffers and for those rows.
+  uint64_t memory_needed(int block_rows) const;
+
+  // The two passes. With a `report` they look out for a black source and for samples that are not finite.
+  // For pixels on a GPU that would mean waiting for it.
+  void spread(Report* report);
+  /// Bands are a multiple of `block_rows` high. What `task` returns is run in their order.
+  void for_each_band(int block_rows, Report* report, const std::function<Commit(Band&)>& task) const;
+
+  /// What is to be shown. It is on the host, unless the beauty is on a GPU.
+  ResultBand result(Band& band, bool with_glow) const;
+  /// For a caller that wants some other node, or the result in pixels of its own.
+  BandGraph graph(Band& band) const { return {parts(), band, band.rows()}; }
+  /// On the host. They are all kept only for Show::Kind::buffers.
+  RgbPlanes buffer(NodeId id) const { return (*buffers_)[id].on_host().planes(); }
+
+ private:
+  BandGraph::Parts parts() const { return {plan(), reading_.inputs, *buffers_, device_, prepared_->tables}; }
+  int band_rows(int block_rows) const;
+  void warn_if_black(Report& report) const;
+
+  Reading reading_;
+  std::shared_ptr<PreparedPlan> prepared_;
+  const Device& device_;
+  RenderContext& context_;
+  std::optional<Buffers> buffers_;
+};
+
+}  // namespace glow

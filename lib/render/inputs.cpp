@@ -1,0 +1,65 @@
+#include "render/inputs.h"
+
+#include "base/error.h"
+#include "render/pixels/samples.h"
+#include "render/pixels/survey.h"
+
+namespace glow {
+
+RgbPlanes ColourInput::read_own(Band& band) const {
+  const RgbPlanes stored = band[channels];
+  if (!encode || is_opaque(band[*alpha], 0)) return (*decode)(stored);
+  const Plane cover = to_float(band[*alpha]);
+  const RgbPlanes opaque_white =
+      (*encode)(grey(times_alpha(Plane::filled(decode->white(), cover.box()), cover)));
+  std::array<Uncovered, 3> parts;
+  for (size_t c = 0; c < 3; ++c) parts[c] = uncover(stored[c], cover, opaque_white[c]);
+  RgbPlanes light = (*decode)({parts[0].value, parts[1].value, parts[2].value});
+  for (size_t c = 0; c < 3; ++c) light[c] = times_alpha(light[c], parts[c].share);
+  return light;
+}
+
+RgbPlanes ColourInput::read(Band& band) const {
+  RgbPlanes colour = read_own(band);
+  if (is_straight() && !is_opaque(band[*alpha], 0))
+    colour = each_plane(colour, [&](const Plane& plane) { return times_alpha(plane, band[*alpha]); });
+  return channels[0].stream->place(colour, band.rows());
+}
+
+RgbPlanes WeightInput::read(Band& band) const {
+  const auto weigh = [&](size_t c) {
+    return to_weight(alpha ? times_alpha(band[channels[c]], band[*alpha]) : band[channels[c]], range);
+  };
+  RgbPlanes weight = channels[0].stream->place(
+      channels == grey(channels[0]) ? grey(weigh(0)) : RgbPlanes{weigh(0), weigh(1), weigh(2)}, band.rows());
+  if (const float highest = must_be_a_matte.empty() ? 0 : largest_magnitude(weight[0]);
+      highest > brightest_matte)
+    fail("{} reaches {:.3g}, so it is not a matte, which runs from 0 to 1", must_be_a_matte, highest);
+  return weight;
+}
+
+Selection ObjectsInput::read(Band& band) const {
+  const auto is_here = [&](const RankRefs& rank) {
+    return std::ranges::any_of(few_ids, [&](uint32_t id) { return band.ids_in(rank.ids).contains(id); });
+  };
+  if (!few_ids.empty() && std::ranges::none_of(ranks, is_here)) return {};
+  std::vector<Rank> planes;
+  Box window;
+  for (const RankRefs& rank : ranks) {
+    const Plane ids = id_bits(band[rank.ids]);
+    if (ids.empty()) continue;
+    planes.push_back({ids, rank.coverage ? band[*rank.coverage] : Plane::filled(1, ids.box())});
+    window = window.empty() ? ids.box() : hull(window, ids.box());
+  }
+  if (window.empty()) return {};
+  const Stream& stream = *ranks[0].ids.stream;
+  const Selection selection = table->select(planes, window);
+  return {stream.place(grey(selection.matte), band.rows())[0], stream.place(selection.gains, band.rows())};
+}
+
+RgbPlanes read_planes(const AnyInput& input, Band& band) {
+  const auto* colour = std::get_if<ColourInput>(&input);
+  return colour ? colour->read(band) : std::get<WeightInput>(input).read(band);
+}
+
+}  // namespace glow

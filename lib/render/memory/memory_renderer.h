@@ -1,0 +1,44 @@
+#pragma once
+
+#include "look/fields.h"
+#include "render/frame.h"
+
+namespace glow {
+
+/// One frame in a caller's memory. The three have one size, and are all on the host or all on one GPU.
+struct MemoryJob {
+  Pixels beauty;
+  std::optional<Pixels> mask;
+  /// May be the beauty, or overlap either input in any other way.
+  Pixels output;
+  std::optional<int> frame;
+  /// For pixels on the host. Those on a GPU are worked on there.
+  DeviceChoice device;
+  /// Adds the images that a glow names, such as its kernel. They must last until render() returns.
+  std::function<void(const GlowSettings&, const Geometry&, GlowPictures&)> find_images;
+};
+
+/// Applies one look to pixels in memory, any number of times and from any number of threads.
+class MemoryRenderer {
+ public:
+  MemoryRenderer(Look look, RenderContext& context)
+      : look_(std::move(look)), is_animated_(is_animated(look_)), context_(context) {}
+
+  /// For pixels on a GPU it returns once the kernels are started, and has no warnings about their values.
+  Report render(const MemoryJob& job);
+
+ private:
+  Report render_on(const MemoryJob& job, const Device& device, bool may_be_repeated);
+  /// The last frame's plan, if it will do for this one.
+  std::shared_ptr<PreparedPlan> plan_for(const Reading& reading, int frame_number);
+
+  const Look look_;
+  const bool is_animated_;
+  RenderContext& context_;
+
+  std::mutex mutex_;
+  std::tuple<Geometry, Wiring, int> planned_for_;
+  std::shared_ptr<PreparedPlan> last_plan_;
+};
+
+}  // namespace glow

@@ -1,0 +1,96 @@
+#include "render/memory/pixel_stream.h"
+
+#include "device/device.h"
+#include "kernels.h"
+#include "render/pixels/survey.h"
+
+namespace glow {
+namespace {
+
+View channel_bits(const Pixels& channel) {
+  const auto samples = [&](ptrdiff_t bytes) { return static_cast<int>(bytes / size_of(channel.type)); };
+  const Box& box = channel.box;
+  return {channel.first,
+          bits_type(channel.type),
+          {{box.x.begin, box.width(), samples(channel.pixel_stride)},
+           {box.y.begin, box.height(), samples(channel.row_stride)}}};
+}
+
+/// A view of the samples where that will do, and else a copy.
+Plane plane_of(const Pixels& channel) {
+  if (channel.is_planar()) return channel.plane(0);
+  Plane plane = device_of(channel.first).plane(channel.type, channel.box);
+  channel.first.gpu ? copy_channel(channel, Pixels::of(plane)) : unpack(channel, {&plane, 1});
+  return plane;
+}
+
+}  // namespace
+
+void copy_channel(const Pixels& from, const Pixels& to) {
+  if (!from.first.gpu) return pack(std::array{plane_of(from)}, to);
+  constexpr std::array by_size{kernels::restride_uint8, kernels::restride_uint16, kernels::restride_uint32};
+  from.first.gpu->run(by_size.at(size_of(from.type) / 2),
+                      {.input = channel_bits(from), .output = channel_bits(to)});
+}
+
+void store(std::span<const Plane> planes, const Pixels& pixels) {
+  if (!pixels.first.gpu) return pack(planes, pixels);
+  for (int c = 0; c < pixels.channels; ++c)
+    copy_channel(Pixels::of(pixels.first.gpu->fetch(planes[c])),
+                 pixels.rows(planes[c].box().y).slice({c, c + 1}));
+}
+
+// A GPU takes the whole image as one band.
+PixelStream::PixelStream(const std::string& name, const Pixels& pixels)
+    : Stream({.name = name, .block_rows = pixels.first.gpu ? pixels.box.height() : 1}), pixels_(pixels) {}
+
+Picture PixelStream::picture() const {
+  const auto channels = static_cast<size_t>(pixels_.channels);
+  const bool has_codes = is_coded(pixels_.type);
+  return {.title = facts().name,
+          .colour = channels < 3 ? grey(ChannelRef{this, 0}) : ChannelRefs{{{this, 0}, {this, 1}, {this, 2}}},
+          .alpha = channels % 2 == 0 ? std::optional<ChannelRef>({this, channels - 1}) : std::nullopt,
+          .type = pixels_.type,
+          .bits = has_codes ? 8 * size_of(pixels_.type) : 0,
+          .space = has_codes ? srgb_space() : ColourSpace{},
+          .is_straight = has_codes,
+          .area = pixels_.box.area()};
+}
+
+Picture PixelStream::channel(const std::string& name) const {
+  constexpr std::array<std::string_view, 4> by_count{"Y", "Y|A", "R|G|B", "R|G|B|A"};
+  const std::string_view names = by_count.at(pixels_.channels - 1);
+  const size_t place = lower(names).find(lower(name));
+  if (name.size() != 1 || place % 2 != 0)
+    fail("{}: has no channel '{}'; its channels are {}", facts().name, name, names);
+  return {.title = fmt::format("the channel {} of {}", name, facts().name),
+          .colour = grey(ChannelRef{this, place / 2}),
+          .type = pixels_.type};
+}
+
+bool PixelStream::is_interleaved_colour() const {
+  return !pixels_.first.gpu && pixels_.channels >= 3 && pixels_.is_interleaved();
+}
+
+bool PixelStream::is_all_finite(Range rows) const {
+  return is_coded(pixels_.type) || (is_interleaved_colour() && glow::is_all_finite(pixels_.rows(rows)));
+}
+
+std::map<size_t, Plane> PixelStream::read(Range rows, size_t channel) const {
+  const Pixels band = pixels_.rows(rows);
+  if (!is_interleaved_colour())
+    return {{channel, plane_of(band.slice(Range{0, 1}.moved(static_cast<int>(channel))))}};
+
+  // Most of an emission pass is black, and finding that out is far quicker than unpacking it.
+  if (channel < 3 && !is_coded(band.type) && is_black(band)) {
+    const Plane black = Plane::black(band.type, band.box);
+    return {{0, black}, {1, black}, {2, black}};
+  }
+  std::vector<Plane> planes;
+  std::map<size_t, Plane> by_channel;
+  for (int c = 0; c < band.channels; ++c) by_channel[c] = planes.emplace_back(band.type, band.box);
+  unpack(band, planes);
+  return by_channel;
+}
+
+}  // namespace glow

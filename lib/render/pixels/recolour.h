@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "image/colour_space.h"
+#include "render/pixels/samples.h"
+
+namespace glow {
+
+/// Takes colour of one type from one space to another. Primaries are converted only where both spaces name
+/// them.
+class Recolour {
+ public:
+  /// A tone mapping, from linear light to the values of a display.
+  struct DisplayView {
+    ColourTransform transform;
+    ColourSpace display;
+  };
+
+  /// With a `view`, the colour goes through that to its display, and from there to `to`.
+  Recolour(const ColourSpace& from, SampleType type, const ColourSpace& to,
+           const std::optional<DisplayView>& view = std::nullopt);
+
+  /// Half or float. What needs no conversion is returned as it is.
+  RgbPlanes operator()(const RgbPlanes& colour) const;
+  /// What a stored 1 becomes.
+  float white() const { return white_; }
+
+ private:
+  void add_decoding(const ColourSpace& from, SampleType type);
+  void add_conversion(const ColourSpace& from, SampleType type, const ColourSpace& to);
+
+  std::vector<ColourTransform> steps_;
+  float white_ = 1;
+};
+
+}  // namespace glow

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+
+#include "device/surface.h"
+#include "image/colour_space.h"
+#include "image/plane.h"
+#include "image/primaries.h"
+#include "plan/plan.h"
+#include "plan/step.h"
+
+// Conversions of planes. An empty plane gives an empty one.
+namespace glow {
+
+/// Code values become 0 … 1; a uint32 keeps its number.
+Plane to_float(const Plane& plane);
+RgbPlanes to_float(const RgbPlanes& colour);
+
+/// Planes that kernels can take together: all half, or else all float.
+RgbPlanes of_one_type(const RgbPlanes& colour);
+
+struct Quantisation {
+  /// The bits in use, where the type holds code values.
+  int bits = 0;
+  bool dither = false;
+};
+
+/// A finite value stays finite in half. Code values clip.
+Plane to_type(const Plane& plane, SampleType type, Quantisation quantisation = {});
+
+/// Stored values to linear floats. Half stays half where there is nothing to do.
+class Decoder {
+ public:
+  /// Quickest for planes of `type`.
+  Decoder(const Curve& curve, SampleType type);
+  RgbPlanes operator()(const RgbPlanes& stored) const;
+
+ private:
+  Curve curve_;
+  /// For code values.
+  RgbPlanes tables_;
+};
+
+RgbPlanes encoded(const RgbPlanes& linear, const Curve& curve);
+RgbPlanes transformed(const RgbPlanes& colour, const Matrix& matrix);
+/// Of finite floats. Each surface is its channel alone, or all three.
+Surface transformed(const std::array<Surface, 3>& colour, const Matrix& matrix);
+Plane times_alpha(const Plane& plane, const Plane& alpha);
+Plane over_alpha(const Plane& plane, const Plane& alpha, float ceiling = 1e30F);
+
+/// A picture with glow, on its way into a file whose alpha is applied to its stored values.
+struct Covering {
+  /// Encoded as the file is: the premultiplied picture without and with the glow, and the straight colour.
+  RgbPlanes before;
+  RgbPlanes after;
+  RgbPlanes straight;
+  Plane alpha;
+  /// Otherwise the file stores straight colour, and its alpha rises to show a halo over nothing.
+  bool is_premultiplied = false;
+};
+
+/// Float red, green, blue and alpha, which are exactly code values if `quantisation` has bits.
+std::array<Plane, 4> cover(const Covering& planes, Quantisation quantisation);
+
+/// The light in a channel of codes that were multiplied by alpha is `share` times what `value` decodes to.
+struct Uncovered {
+  Plane value;
+  Plane share;
+};
+
+/// `opaque_white` is the encoding of white's light times `alpha`.
+Uncovered uncover(const Plane& codes, const Plane& alpha, const Plane& opaque_white);
+
+/// `window` of what `steps` make of `colour` framed to `from`. A negative, NaN or infinite sample counts as
+/// 0.
+RgbPlanes filtered(const RgbPlanes& colour, const Box& from, std::span<const Step> steps, const Box& window);
+
+}  // namespace glow

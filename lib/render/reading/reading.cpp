@@ -1,0 +1,124 @@
+#include "render/reading/reading.h"
+
+#include <fmt/ranges.h>
+
+#include "render/reading/choose_source.h"
+#include "render/reading/pixel_facts.h"
+
+namespace glow {
+namespace {
+
+void add_once(std::vector<std::string>& list, const std::string& text) {
+  if (std::ranges::count(list, text) == 0) list.push_back(text);
+}
+
+bool is_cut_out(std::optional<AlphaIs> alpha) {
+  return alpha == AlphaIs::cut_out || alpha == AlphaIs::hiding;
+}
+
+/// What the beauty's alpha is to one glow. Absent where that makes no difference.
+std::optional<AlphaIs> alpha_for(const GlowSettings& glow, const GlowPictures& own,
+                                 const ReadingScope& scope) {
+  const Pictures& pictures = scope.pictures;
+  const Picture& beauty = pictures.beauty;
+  const bool is_source = has_only_the_beauty(glow.source, own);
+  if (is_source && glow.source.glow_in_alpha) {
+    if (!beauty.alpha) fail("{}: has no alpha to be the glow map; give a MASK", beauty.title);
+    return AlphaIs::glow_map;
+  }
+  const bool decides_the_edge =
+      glow.source.full_frame && glow.edge == Edge::automatic && pictures.mask_name.empty();
+  if (!beauty.alpha || (!is_source && !decides_the_edge)) return std::nullopt;
+  const AlphaIs alpha = scope.guesses.settle(
+      [&] { return guess_alpha(beauty, pictures.may_be_glow_map, pictures.geometry.frame, scope.pool); });
+  return is_source || is_cut_out(alpha) ? std::optional(alpha) : std::nullopt;
+}
+
+void note_alpha(std::optional<AlphaIs> alpha, const Picture& beauty, Report& report) {
+  if (alpha == AlphaIs::hiding)
+    add_once(
+        report.notes,
+        fmt::format("{}: a picture lies hidden under its alpha; if that is a glow map, use --glow-in-alpha",
+                    beauty.title));
+  if (alpha == AlphaIs::data)
+    add_once(report.notes,
+             fmt::format("{}: its alpha goes far outside 0 to 1, so it is taken as data", beauty.title));
+}
+
+InputId holdout_input(const Picture& matte, const ReadingScope& scope) {
+  const auto guess = [&] {
+    return is_opaque(*matte.alpha, scope.pictures.geometry.frame, scope.pool) ? ProtectIs::grey
+                                                                              : ProtectIs::alpha;
+  };
+  const bool is_alpha = matte.alpha && scope.guesses.settle(guess) == ProtectIs::alpha;
+  return scope.table.weight(
+      {.channels = grey(is_alpha ? *matte.alpha : matte.colour[1]), .must_be_a_matte = matte.title});
+}
+
+void describe(const std::vector<ChosenSource>& sources, Report& report) {
+  std::vector<std::string> readings;
+  std::vector<std::string> descriptions;
+  for (size_t glow = 0; const ChosenSource& source : sources) {
+    for (const std::string& reading : source.readings) add_once(readings, reading);
+    for (const std::string& warning : source.warnings) add_once(report.warnings, warning);
+    descriptions.push_back(fmt::format("of glow {} is {}", ++glow, source.description));
+  }
+  report.reading = fmt::format("{}", fmt::join(readings, "+"));
+  const bool is_one =
+      std::ranges::count(sources, sources[0].description, &ChosenSource::description) == std::ssize(sources);
+  report.source = is_one ? "the source is " + sources[0].description
+                         : fmt::format("the source {}", fmt::join(descriptions, "; that "));
+}
+
+}  // namespace
+
+Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Guesses& guesses,
+                      ThreadPool& pool, Report& report) {
+  const Picture& beauty = pictures.beauty;
+  InputTable table(beauty, look.space);
+  const ReadingScope scope{pictures, look, frame, table, guesses, pool};
+  Reading reading{
+      .geometry = pictures.geometry,
+      .alpha = beauty.alpha,
+      .is_grey = !look.traits().has_colour,
+      .block_rows = pictures.block_rows,
+      .is_on_gpu = pictures.is_on_gpu,
+      .source_name = pictures.mask_name.empty() ? beauty.colour[0].stream->facts().name : pictures.mask_name};
+
+  // First for every glow, because the beauty's colour depends on it.
+  std::vector<std::optional<AlphaIs>> alphas;
+  for (size_t i = 0; i < look.glows.size(); ++i) {
+    const auto alpha = alphas.emplace_back(alpha_for(look.glows[i], pictures.glows[i], scope));
+    reading.alpha_is_data = reading.alpha_is_data || alpha == AlphaIs::glow_map || alpha == AlphaIs::data;
+    if (!look.glows[i].source.full_frame) note_alpha(alpha, beauty, report);
+  }
+  Wiring& wiring = reading.wiring;
+  wiring.beauty = table.colour(
+      beauty, reading.alpha_is_data ? InputTable::AlphaUse::none : InputTable::AlphaUse::as_stored);
+
+  std::vector<ChosenSource> sources;
+  for (size_t i = 0; i < look.glows.size(); ++i) {
+    const GlowSettings& glow = look.glows[i];
+    const GlowPictures& own = pictures.glows[i];
+    const ChosenSource& source = sources.emplace_back(
+        choose_source(glow.source, own, wiring.beauty, alphas[i] == AlphaIs::glow_map, scope));
+    wiring.glows.push_back({.terms = source.terms,
+                            .alpha = source.alpha,
+                            .dirt = own.dirt ? std::optional(table.colour(*own.dirt)) : std::nullopt,
+                            .images = own.images,
+                            .is_cut_out = is_cut_out(alphas[i])});
+    reading.is_grey = reading.is_grey && source.is_grey;
+    reading.advice_if_black.push_back(source.advice_if_black);
+  }
+  if (pictures.holdout) wiring.holdout = holdout_input(*pictures.holdout, scope);
+
+  describe(sources, report);
+  if (!pictures.mask_name.empty() &&
+      std::ranges::all_of(look.glows, &SourceSettings::full_frame, &GlowSettings::source))
+    report.warnings.emplace_back("with --full-frame the mask is not used");
+  wiring.input_count = table.inputs.size();
+  reading.inputs = std::move(table.inputs);
+  return reading;
+}
+
+}  // namespace glow

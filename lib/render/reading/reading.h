@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/thread_pool.h"
+#include "render/reading/guesses.h"
+#include "render/reading/pictures.h"
+#include "render/report.h"
+
+namespace glow {
+
+/// What a frame's pictures mean under a look: all that has to be settled before there can be a Plan.
+struct Reading {
+  Geometry geometry;
+  InputList inputs;
+  Wiring wiring;
+  std::optional<ChannelRef> alpha;
+  /// The beauty's alpha is a glow map or other data, not transparency.
+  bool alpha_is_data = false;
+  /// The glow has no colour.
+  bool is_grey = false;
+  /// As in Pictures.
+  int block_rows = 1;
+  bool is_on_gpu = false;
+  /// For a warning that a source is black: the input to name, and for each glow what to try.
+  std::string source_name;
+  std::vector<std::string> advice_if_black;
+
+  const ColourInput& beauty() const { return std::get<ColourInput>(inputs[wiring.beauty]); }
+};
+
+/// Settles what glows, and says so in `report`. Pixels are looked at only for what `guesses` does not answer
+/// yet, and the answers are added to it.
+Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Guesses& guesses,
+                      ThreadPool& pool, Report& report);
+
+}  // namespace glow

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "shot/inputs.h"
+
+namespace glow {
+
+struct NamedObjects {
+  std::vector<ObjectSet> sets;
+  std::vector<std::string> notes;
+  /// The identifiers come from MASK.
+  bool uses_mask = false;
+};
+
+/// The objects that the source's `crypto` terms choose, with their gains at `frame`.
+NamedObjects objects_by_name(Inputs& inputs, const SourceSettings& source, int frame, ThreadPool& pool);
+
+/// Whether `name` fits `pattern`, in which * stands for any text and nothing else is special.
+bool matches_wildcard(std::string_view pattern, std::string_view name);
+
+}  // namespace glow

@@ -1,0 +1,65 @@
+#include "shot/find_images.h"
+
+#include <fmt/ranges.h>
+
+#include "base/os/machine.h"
+#include "io/upright.h"
+#include "render/pixels/samples.h"
+#include "render/pixels/survey.h"
+#include "shot/frame_job.h"
+
+namespace glow {
+namespace {
+
+/// The display window, in linear light.
+RgbPlanes read_whole(const std::string& path, const std::optional<Primaries>& primaries) {
+  const FileWatch watch(path);
+  const auto stored = at_origin(open_image(path));
+  const auto reader = upright(stored, stored->parts()[0].orientation);
+  const InputFile file(reader);
+  const Layer* layer = picture_in(file).layer;
+  const Part& part = reader->parts()[layer->part];
+  require_memory(path, 48 * part.display.area());
+
+  std::vector<size_t> channels(layer->colour->begin(), layer->colour->end());
+  if (layer->alpha && part.unassociated_alpha) channels.push_back(*layer->alpha);
+  const std::vector<Plane> planes = reader->read(layer->part, channels, part.display.y);
+  watch.check();
+  const RgbPlanes codes{planes[0], planes[1], planes[2]};
+  // A conversion would leave grey a rounding error away from being so.
+  const bool has_colour = extremes_of(of_one_type(codes)).colourfulness > 0;
+  const Recolour decode(part.colour_space, planes[0].type(),
+                        {.primaries = has_colour ? primaries : std::nullopt});
+  const RgbPlanes colour = each_plane(decode(codes), [&](const Plane& linear) {
+    return to_weight(planes.size() > 3 ? times_alpha(linear, planes[3]) : linear).framed(part.display);
+  });
+  const Extremes extremes = extremes_of(colour);
+  if (extremes.highest == 0) fail("{}: is all black, so it would spread no light", path);
+  // Grey takes one spectrum, not three.
+  return extremes.colourfulness == 0 ? grey(colour[1]) : colour;
+}
+
+}  // namespace
+
+void find_images(InputFiles& files, const Look& look, const GlowSettings& glow, const Geometry& geometry,
+                 RenderContext& context, GlowPictures& pictures) {
+  for (const Term& term : glow.source.speculars) {
+    if (names_a_file(term.name))
+      pictures.layers.emplace(term.name, files.picture(picture_in(files.open_another(term.name))));
+  }
+  if (!glow.dirt.empty() && glow.dirt_strength > 0)
+    pictures.dirt = files.picture(picture_in(files.open_another(glow.dirt, true)));
+
+  // These are read again only if they have changed.
+  const auto whole = [&](const std::string& path, const std::optional<Primaries>& primaries) {
+    const std::string key =
+        fmt::format("{} {} {}", path, file_version(path), primaries.value_or(Primaries{}));
+    return context.images.get(key, 2 * look.glows.size(), [&] { return read_whole(path, primaries); });
+  };
+  if (const auto& kernel = get<Kernel>(glow.effects); kernel.is_on())
+    pictures.images.kernel = whole(kernel.file, geometry.primaries);
+  if (const auto& aperture = get<Aperture>(glow.effects); aperture.is_a_file())
+    pictures.images.aperture = whole(aperture.shape, std::nullopt)[1];
+}
+
+}  // namespace glow

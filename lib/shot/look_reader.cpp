@@ -1,0 +1,32 @@
+#include "shot/look_reader.h"
+
+#include "io/files.h"
+#include "io/reader.h"
+#include "shot/frame_job.h"
+
+namespace glow {
+namespace {
+
+std::string read_look(const std::string& path) {
+  constexpr size_t largest_look_file = size_t{16} << 20;
+  if (!names_a_file(path)) return read_file(path, largest_look_file);
+  const auto image = open_image(path);
+  for (const Part& part : image->parts()) {
+    if (const auto found = part.text.find(std::string(look_attribute)); found != part.text.end())
+      return found->second;
+  }
+  fail("{}: records no look; only an EXR that glowtool wrote does", path);
+}
+
+}  // namespace
+
+LookReader look_reader(std::function<void(const std::string&)> will_read) {
+  return {.read =
+              [will_read = std::move(will_read)](const std::string& path) {
+                will_read(path);
+                return read_look(path);
+              },
+          .is_an_image = names_a_file};
+}
+
+}  // namespace glow

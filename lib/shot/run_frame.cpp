@@ -1,0 +1,151 @@
+#include "shot/run_frame.h"
+
+#include <algorithm>
+#include <atomic>
+#include <list>
+#include <numeric>
+
+#include "base/error.h"
+#include "base/os/machine.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "render/frame.h"
+#include "render/steps.h"
+#include "shot/output.h"
+#include "shot/sheet.h"
+#include "shot/start_frame.h"
+
+namespace glow {
+namespace {
+
+/// One try at a frame, on one device.
+class Attempt {
+ public:
+  Attempt(const FrameJob& job, RenderContext& context, bool is_rehearsal)
+      : job_(job), context_(context), pool_(context.pool), is_rehearsal_(is_rehearsal) {}
+
+  Report run() {
+    context_.device(job_.device);
+    for (const std::string& path : job_.files_written()) files_.emplace_back(path);
+    Inputs inputs(job_, pool_.size());
+    inputs.describe(report_);
+    try {
+      job_.makes_sheet() ? write_sheet(inputs) : write_result(inputs);
+    } catch (const Error&) {
+      // That is the better explanation of a file that seems damaged.
+      inputs.check_unchanged();
+      throw;
+    }
+    inputs.check_unchanged();
+    if (is_rehearsal_) return report_;
+    for (OutputFile& file : files_) file.publish();
+    report_.timings.emplace_back("finish", clock_.lap());
+    return report_;
+  }
+
+ private:
+  struct Outputs {
+    std::list<Output> all;
+    int block_rows = 1;
+    uint64_t memory = 0;
+  };
+
+  Outputs open_outputs(OutputRole role, Inputs& inputs) {
+    Outputs outputs;
+    for (OutputFile& file : files_) {
+      if (outputs.all.size() == job_.outputs.size()) role.kind = OutputRole::Kind::glow;
+      const Writer& writer =
+          outputs.all.emplace_back(file, role, job_, inputs, pool_.size(), report_).writer();
+      outputs.block_rows = std::lcm(outputs.block_rows, writer.block_rows());
+      outputs.memory += writer.memory_needed();
+    }
+    if (!job_.view.empty() && std::ranges::none_of(outputs.all, &Output::uses_view))
+      fail_usage("--view needs an output of integers; add --type uint16, or write a PNG");
+    return outputs;
+  }
+
+  static Commit encode(const Outputs& outputs, const ResultBand& picture, Band& band) {
+    std::vector<Commit> writes;
+    for (const Output& output : outputs.all) {
+      if (Commit write = output.encode(picture, band)) writes.push_back(std::move(write));
+    }
+    return [writes = std::move(writes)] {
+      for (const Commit& write : writes) write();
+    };
+  }
+
+  void finish(const Outputs& outputs) {
+    pool_.for_each(outputs.all.size(),
+                   [&](size_t i) { std::next(outputs.all.begin(), static_cast<ptrdiff_t>(i))->finish(); });
+    for (const Output& output : outputs.all) output.report_losses(report_);
+  }
+
+  void write_result(Inputs& inputs) {
+    Frame frame = start_frame(inputs, job_, job_.look, job_.show, context_, report_);
+    const Reading& reading = frame.reading();
+    const Outputs outputs = open_outputs({OutputRole::Kind::result, reading.geometry.frame,
+                                          reading.geometry.display, reading.alpha_is_data, reading.is_grey},
+                                         inputs);
+    const MemoryClaim claim(job_.beauty, memory_needed(frame, inputs, outputs.block_rows) + outputs.memory);
+    report_.timings.emplace_back("open", clock_.lap());
+    if (is_rehearsal_) return;
+
+    // A format that is decoded in order, on one thread, makes a start meanwhile.
+    std::atomic<bool> is_spread = false;
+    pool_.for_each(2, [&](size_t task) {
+      if (task == 1) return inputs.origin().read_ahead([&] { return is_spread.load(); });
+      frame.spread(&report_);
+      is_spread = true;
+    });
+    report_.timings.emplace_back("source", clock_.lap());
+
+    const bool needs_glow = std::ranges::any_of(outputs.all, &Output::needs_glow);
+    inputs.stop_keeping();
+    frame.for_each_band(outputs.block_rows, &report_,
+                        [&](Band& band) { return encode(outputs, frame.result(band, needs_glow), band); });
+    report_.timings.emplace_back("composite", clock_.lap());
+    finish(outputs);
+  }
+
+  void write_sheet(Inputs& inputs) {
+    ContactSheet sheet(job_, inputs, context_, report_);
+    const Box box = sheet.box();
+    const Outputs outputs = open_outputs({OutputRole::Kind::sheet, box, box}, inputs);
+    const MemoryClaim claim(job_.beauty, sheet.memory_needed() + outputs.memory);
+    if (is_rehearsal_) return;
+
+    const RgbPlanes colour = sheet.draw(report_);
+    const auto bands = cut(box.y, round_up(strip_rows, outputs.block_rows));
+    pool_.in_order(bands.size(), [&](size_t i) {
+      Band band(bands[i]);
+      return encode(
+          outputs, {each_plane(colour, [&](const Plane& plane) { return plane.cropped({box.x, bands[i]}); })},
+          band);
+    });
+    finish(outputs);
+  }
+
+  const FrameJob& job_;
+  RenderContext& context_;
+  ThreadPool& pool_;
+  bool is_rehearsal_;
+  Stopwatch clock_;
+  std::list<OutputFile> files_;
+  Report report_;
+};
+
+Report run(FrameJob job, RenderContext& context, bool is_rehearsal) {
+  check_options(job);
+  check_frame_number(job);
+  return with_fallback(job.beauty, DeviceChoice(job.device), [&](const DeviceChoice& device) {
+    job.device = device;
+    return Attempt(job, context, is_rehearsal).run();
+  });
+}
+
+}  // namespace
+
+Report run_frame(const FrameJob& job, RenderContext& context) { return run(job, context, false); }
+Report rehearse_frame(const FrameJob& job, RenderContext& context) { return run(job, context, true); }
+
+}  // namespace glow
