@@ -1,4 +1,5 @@
-// Resample, for banks so regular that a CPU can load whole vectors.
+// Resample, for banks so regular that a CPU can load whole vectors. Each kernel keeps its rows
+// on the stack, where their memory serves for the next row too.
 #include "filter.h"
 
 namespace glow::kernels {
@@ -37,7 +38,7 @@ class Slide : public Filter<Slide> {
         .split(y, y, yi, 16, TailStrategy::GuardWithIf)
         .reorder(xi, yi, x, y)
         .specialize(accumulate);
-    row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+    row.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
     schedule_sum(sum, tap, yi);
   }
 };
@@ -58,8 +59,8 @@ class Halve : public Filter<Halve> {
 
     // Shuffling even and odd pixels apart once leaves plain loads for all six taps.
     schedule_tiles().specialize(accumulate);
-    row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
-    phases.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+    row.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
+    phases.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
   }
 };
 
@@ -78,11 +79,12 @@ class Enlarge : public Filter<Enlarge> {
     // Pairs of pixels from an even position, so that the choice of phase is made at compile time.
     schedule_tiles().specialize(accumulate);
     fine.compute_at(output, y)
+        .store_in(MemoryType::Stack)
         .align_bounds(x, 2)
         .split(x, x, xi, 2, TailStrategy::RoundUp)
         .unroll(xi)
         .vectorize(x, lanes(), TailStrategy::RoundUp);
-    row.compute_at(output, y).vectorize(x, lanes(), TailStrategy::RoundUp);
+    row.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
   }
 };
 

@@ -34,6 +34,8 @@ def headline() -> Iterator[Case]:
             f"{label}, kernels alone", Command(bench, "kernels"), "its glow", Command(script, "glow"), 0.25
         )
         yield Case(f"{label}, library", Command(bench, "library"), "its glow", Command(script, "glow"), 0.5)
+        for key in ("library", "planar library"):
+            yield Case(f"{label}, {key}", Command(bench, key), "the kernels", Command(bench, "kernels"), 1.2)
 
 
 def sizes() -> Iterator[Case]:
@@ -115,6 +117,8 @@ def looks() -> Iterator[Case]:
         ):
             for look in names.split():
                 yield Case(f"{label}, {look}", glow(size, f"--look {look}"), "default", glow(size), target)
+        stack = glow(size, "--look default --look neon --look haze")
+        yield Case(f"{label}, three glows", stack, "default", glow(size), 1.3)
         narrow = glow(size, "--size 4px --octaves 1")
         yield Case(f"{label}, σ 512", glow(size, "--size 512px --octaves 1"), "σ 4", narrow, 1.05)
         names_of_twenty = [f"bulb_{i:02}" for i in range(14)]

@@ -31,10 +31,13 @@ struct Answer {
 
 uint32_t peak_bits(const Plane& plane, bool skips_fourth = false) {
   if (plane.empty()) return 0;
+  // With no stride, one row stands for them all.
+  const Box& box = plane.box();
+  const Plane distinct = plane.stride() == 0 ? plane.cropped({box.x, {box.y.begin, box.y.begin + 1}}) : plane;
   const Answer peak(plane, SampleType::uint32, 1);
   peak.device.run(
       plane.type() == SampleType::half ? kernels::peak_half : kernels::peak_float,
-      {.input = bits(plane), .skips_fourth = skips_fourth, .found = peak.as(halide_type_of<uint32_t>())});
+      {.input = bits(distinct), .skips_fourth = skips_fourth, .found = peak.as(halide_type_of<uint32_t>())});
   return peak.on_host().row<uint32_t>(0)[0];
 }
 

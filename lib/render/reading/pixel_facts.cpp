@@ -35,7 +35,10 @@ MaskIs guess_mask(const Picture& mask, const Box& frame, ThreadPool& pool) {
   const float code = 1.01F / static_cast<float>((1 << bits) - 1);
   std::atomic<bool> is_black = true;
   const bool is_light = any_band(stream, frame, pool, [&](Band& band) {
-    const Extremes found = extremes_of(of_one_type(band[mask.colour]));
+    const RgbPlanes colour = of_one_type(band[mask.colour]);
+    // Most bands of a mask are black, and a CPU can tell that far more quickly.
+    if (!colour[0].memory().gpu && glow::is_black(colour)) return false;
+    const Extremes found = extremes_of(colour);
     if (found.highest > 2 * code) is_black = false;
     return found.colourfulness > code || found.highest > brightest_matte;
   });
