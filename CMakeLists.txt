@@ -3,7 +3,8 @@ project(glowtool VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GLOW_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(GLOW_CORE_ONLY "Build only the renderer, which knows no files" OFF)
-option(GLOW_SANITIZE "Build under ASan and UBSan" OFF)
+set(GLOW_SANITIZE "" CACHE STRING "The value for -fsanitize, such as address,undefined or thread")
+set(GLOW_KERNELS_FROM "" CACHE PATH "Another build of this source, whose kernels are used instead of compiling them")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,13 +20,17 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
-add_subdirectory(halide_generators)
+if(GLOW_KERNELS_FROM)
+  include(${GLOW_KERNELS_FROM}/halide_generators/kernel_targets.cmake)
+else()
+  add_subdirectory(halide_generators)
+endif()
 
 # After the generators, which run only at build time.
 if(GLOW_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+  add_compile_options(-fsanitize=${GLOW_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
                       -Wno-maybe-uninitialized)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=${GLOW_SANITIZE})
 endif()
 
 # The modules in lib/ are found through an RPATH, which unlike a RUNPATH also serves a sanitizer's dlopen.

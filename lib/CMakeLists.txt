@@ -27,6 +27,13 @@ glow_layer(render USES plan device)
 
 # The layers above are the core. Only those below may know of files and codecs.
 if(GLOW_CORE_ONLY)
+  # Links only if the core needs nothing else.
+  add_library(glow_core_check SHARED EXCLUDE_FROM_ALL)
+  foreach(layer base image look plan device render)
+    target_sources(glow_core_check PRIVATE $<TARGET_OBJECTS:glow_${layer}>)
+  endforeach()
+  target_link_libraries(glow_core_check PRIVATE glow_render)
+  target_link_options(glow_core_check PRIVATE LINKER:--no-undefined)
   return()
 endif()
 

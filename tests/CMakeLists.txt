@@ -3,7 +3,8 @@ find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/image.cpp support/reference.cpp)
+add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/image.cpp
+                          support/parser_checks.cpp support/reference.cpp)
 target_include_directories(glow_tests PRIVATE .)
 target_link_libraries(glow_tests PRIVATE glow glow_sequence GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
                                          nlohmann_json::nlohmann_json PkgConfig::lcms ZLIB::ZLIB)
@@ -28,7 +29,7 @@ endwhile()
 
 # So that it keeps compiling between runs of the fuzzer.
 add_library(fuzz_parsers OBJECT system/fuzz_parsers.cpp)
-target_link_libraries(fuzz_parsers PRIVATE glow_sequence)
+target_include_directories(fuzz_parsers PRIVATE .)
 
 add_library(mock_cuda SHARED support/mock_cuda.cpp)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default

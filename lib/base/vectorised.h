@@ -1,7 +1,8 @@
 #pragma once
 
 /// Compiles a function of plain loops over bytes once for each instruction set that the kernels have.
-#ifdef __x86_64__
+/// The choice between them is made before ThreadSanitizer has started, which it does not survive.
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 #define GLOW_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
 #else
 #define GLOW_VECTORISED

@@ -86,6 +86,8 @@ LookFile read_stack(const toml::table& table, std::string_view source, const Bas
     fail_usage("{}: base: belongs under a [[glow]]", place(source, base->source()));
   const std::vector<Setting> shared = read_settings(table, "version,description,glow", source);
   for (const Setting& setting : shared) {
+    if (setting.term)
+      fail_usage("{}: belongs to a glow; write [[glow.{}]]", setting.origin, setting.field->name);
     if (!setting.field->is_of_whole_look) fail_usage("{}: belongs under a [[glow]]", setting.origin);
   }
 

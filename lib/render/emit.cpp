@@ -136,7 +136,8 @@ Surface emit(const Emit& source, std::span<const Emitter> emitters, const Box& s
   Surface light = emit(emitters, strip, device);
   if (light.empty() && grade.offset > 0) light = Surface::zeros(strip, 3, device);
   if (light.empty() || (grade.is_identity() && !source.clamp)) return light;
-  Surface graded = Surface::blank(strip, 3, device);
+  // The clamp reads all of a pixel's channels for each one that it writes, so it cannot work in place.
+  Surface graded = source.clamp ? Surface::blank(strip, 3, device) : light;
   device.run(kernels::grade, {.input = light.exact(),
                               .scale = grade.scale,
                               .offset = grade.offset,

@@ -205,8 +205,13 @@ TEST_F(Survival, OddNamesAndSurroundingsChangeNothing) {
 }
 
 TEST_F(Survival, NoLibraryIsLoadedFromTheCurrentFolder) {
-  for (const std::string name : {"libisal.so.2", "libOpenImageIO.so.3.1"}) write_text(name, "not a library");
-  EXPECT_GT(glow("$DATA/beauty.exr", "out.png").peak(), 0);
+  shell(R"sh(bin=$(dirname "$(command -v glowtool)")
+    ldd "$bin"/glowtool "$bin"/../lib/libglow_*.so | awk '$2 == "=>" { print $1 }' | sort -u > names
+    (cd "$bin/../lib" && ls libglow_*.so) >> names
+    while read -r name; do echo 'not a library' > "$name"; done < names)sh");
+  ASSERT_GT(files_in().size(), 20U);
+  for (const std::string output : {"out.png", "out.tif", "out.webp"})
+    EXPECT_GT(glow("$DATA/beauty.exr", output).peak(), 0);
 }
 
 TEST_F(Survival, AnOutputKeepsItsLinkAndItsMode) {

@@ -98,7 +98,7 @@ TEST_F(Looks, TheCommandLineWins) {
   EXPECT_TRUE(bytes("--look l.toml --strength 1 --octaves 3") ==
               bytes("--strength 1 --octaves 3 --tint 1,0,0"));
   EXPECT_TRUE(bytes("--look ogre --size 5") ==
-              bytes("--size 5 --strength 4 --edge clamp --space stored --mask-as light"));
+              bytes("--size 5 --strength 4 --edge clamp --space stored --mask-as light --source-max 1"));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --tap-spacing 2", "has no effect without taps", 2));
 }
 

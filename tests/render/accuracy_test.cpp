@@ -4,7 +4,9 @@
 #include <cmath>
 #include <random>
 
+#include "look/builtin.h"
 #include "support/cli.h"
+#include "support/plans.h"
 #include "support/reference.h"
 
 namespace test {
@@ -101,6 +103,7 @@ TEST_F(Accuracy, AHaloKeepsItsShapeAsItMoves) {
       return glow.cropped({20 + shift, 20 + shift, 100, 100});
     };
     const Image first = halo(0);
+    EXPECT_NEAR(first.sum() / 3, 0.5, 0.001) << sigma;
     for (int shift = 1; shift < 8; ++shift)
       EXPECT_LE(largest_difference(halo(shift), first), 0.005 * first.peak()) << sigma;
   }
@@ -144,6 +147,88 @@ TEST_F(Accuracy, EveryBlend) {
       EXPECT_LE(largest_difference(glow("b.exr m.exr --blend " + name), exact), 0.003)
           << name << " in " << type;
     }
+  }
+}
+
+TEST_F(Accuracy, AStackIsTheSumOfItsGlows) {
+  std::mt19937 random(5);
+  const Image light = sparks(150, 90, random);
+  const Image bright = light.mapped([&](int x, int y, int c) {
+    const double peak = std::max({light.at(x, y, 0), light.at(x, y, 1), light.at(x, y, 2)});
+    return peak > 100 ? light.at(x, y, c) * (peak - 100) / peak : 0;
+  });
+  const Image plain = exact_glow(light, {20});
+  const Image tinted = exact_glow(light, {.size = 9, .weights = {1, 1}, .strength = 2, .aspect = 5});
+  const Image capped = exact_glow(bright, {.size = 6, .weights = {1}, .strength = 3, .edge = "clamp"});
+  const std::array dispersed{exact_glow(light, {12, {1}}), exact_glow(light, {8, {1}}),
+                             exact_glow(light, {8 / 1.5, {1}})};
+  ASSERT_GT(capped.peak(), 2);
+  const Image exact = light.mapped([&](int x, int y, int c) {
+    return plain.at(x, y, c) + std::array{1.0, 0.5, 0.0}.at(c) * tinted.at(x, y, c) +
+           std::min(capped.at(x, y, c), 1.0) + dispersed.at(c).at(x, y, c);
+  });
+  EXPECT_LE(
+      relative_error(
+          glow_of(
+              light,
+              "--look default --size 20 "
+              "--look default --mask-as light --size 9 --octaves 2 --strength 2 --aspect 5 --tint 1,0.5,0 "
+              "--look default --mask-as light --size 6 --octaves 1 --strength 3 --edge clamp --threshold 100 "
+              "--knee 0 --glow-max 1 "
+              "--look default --mask-as light --size 8 --octaves 1 --dispersion 0.5"),
+          exact),
+      0.01);
+}
+
+TEST_F(Accuracy, TheCapDirtAndAHoldoutWithEveryBlend) {
+  const Image beauty = noise(70, 50, "R,G,B", 1, 2);
+  const Image mask = noise(70, 50, "R,G,B,A", 2, 2);
+  const Image dirt = noise(70, 50, "R,G,B", 3);
+  const Image matte = noise(70, 50, "Y", 4);
+  save("b.exr", beauty);
+  save("m.exr", mask);
+  save("dirt.exr", dirt);
+  save("matte.exr", matte);
+  const Image first = exact_glow(mask.only("R,G,B"), {3, {1}});
+  const Image second = exact_glow(mask.only("R,G,B"), {6, {1}, 0.25});
+  const std::array alphas{exact_glow(mask.only("A"), {3, {1}, 1}), exact_glow(mask.only("A"), {6, {1}, 1})};
+  for (const std::string blend : {"add", "screen", "conserve", "alpha-add"}) {
+    const Image exact = beauty.mapped([&](int x, int y, int c) {
+      const auto alpha = [&](size_t glow) { return blend == "alpha-add" ? alphas.at(glow).at(x, y, 0) : 1; };
+      const double b = beauty.at(x, y, c);
+      double g = std::min(first.at(x, y, c), 0.5) * (1 + 2 * dirt.at(x, y, c)) * alpha(0) +
+                 second.at(x, y, c) * alpha(1);
+      if (blend == "screen") g *= std::max(0.0, 1 - b);
+      if (blend == "conserve") g -= std::min(b, 0.75 * mask.at(x, y, c));
+      return b + g * (1 - matte.at(x, y, 0));
+    });
+    const Image got = glow(
+        "b.exr m.exr --protect matte.exr --look default --size 3 --octaves 1 --glow-max 0.5 --dirt dirt.exr "
+        "--dirt-strength 2 "
+        "--look default --size 6 --octaves 1 --strength 0.25 --blend " +
+        blend);
+    EXPECT_LE(largest_difference(got, exact), 0.005) << blend;
+  }
+}
+
+TEST_F(Accuracy, OneGlowNeverDimsAnother) {
+  const Image red = solid(20, 20, {4, 0, 0});
+  EXPECT_TRUE(
+      has_pixel(glow_of(red, "--look default --saturation 0 --look default --mask-as light --saturation 3"),
+                9, 9, {0.4252 + 5.1496, 0.4252, 0.4252}, 0.002));
+}
+
+TEST_F(Accuracy, NoLookShowsBeyondItsReach) {
+  for (const auto& look : glow::builtin_looks()) {
+    const std::string toml = fmt::format("base = '{}'\nedge = 'black'\nmask-as = 'light'", look.name);
+    write_text("l.toml", toml);
+    const glow::Reach reach = plan_of(toml, {{0, 1200}, {0, 200}}).reach;
+    const Image halo = glow_of(dot(1200, 200, 600, 100), "--look l.toml");
+    const Image beyond = halo.mapped([&](int x, int y, int c) {
+      return std::abs(x - 600) > reach.x || std::abs(y - 100) > reach.y ? halo.at(x, y, c) : 0;
+    });
+    EXPECT_LT(reach.x, 590) << look.name;
+    EXPECT_LT(beyond.peak(), 1e-5 * halo.peak()) << look.name;
   }
 }
 

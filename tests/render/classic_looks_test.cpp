@@ -25,10 +25,11 @@ Image stretched(const Image& image) { return bilinear_stretch(image, width, heig
 Image halved(const Image& image) { return area_average(image, width / 2, height / 2); }
 double remapped(double value, double low) { return std::clamp((value - low) / (1 - low), 0.0, 1.0); }
 
-Image blended(const Image& beauty, const Image& glow, double strength, bool screen = false) {
+Image blended(const Image& beauty, const Image& glow, double strength, bool screen = false,
+              double cap = INFINITY) {
   return beauty.only("R,G,B").mapped([&](int x, int y, int c) {
     return beauty.at(x, y, c) +
-           strength * glow.at(x, y, c) * (screen ? std::max(0.0, 1 - beauty.at(x, y, c)) : 1);
+           std::min(strength * glow.at(x, y, c), cap) * (screen ? std::max(0.0, 1 - beauty.at(x, y, c)) : 1);
   });
 }
 
@@ -71,10 +72,10 @@ std::map<std::string, Image> expectations(const Image& beauty, const Image& mask
           {"panda", blended(beauty,
                             stretched(centred_taps(area_average(panda, 512, 512),
                                                    {5, 5, 8, 8, 10, 20, 10, 8, 8, 5, 5}, 0.015)),
-                            1)},
+                            1, false, 1)},
           {"panda-basic",
            blended(beauty, stretched(centred_taps(halved(basic), {1, 2, 3, 4, 4, 4, 3, 2, 1}, 1.0 / 24)), 4.5,
-                   true)},
+                   true, 0.5)},
           {"radeon-low MASK", radeon(beauty, light, 1)},
           {"radeon MASK", radeon(beauty, light, 2)},
           {"radeon-high MASK", radeon(beauty, light, 4)},
@@ -111,6 +112,29 @@ class ClassicLooks : public Cli {
 
 TEST_F(ClassicLooks, InFloat) {
   check(".exr", "float", [](const Image& exact) { return 1e-4 * exact.peak(); });
+}
+
+TEST_F(ClassicLooks, TheirBuffersHoldNothingAboveWhite) {
+  const auto square = [](double value) {
+    return Image(200, 200, "R,G,B",
+                 [=](int x, int y, int) { return x / 20 == 5 && y / 20 == 5 ? value : 0; });
+  };
+  save("white.exr", square(1));
+  save("bright.exr", square(500));
+  for (const auto& [look, most] : std::map<std::string, double>{{"ogre", 4},
+                                                                {"lowres", 4},
+                                                                {"panda", 1},
+                                                                {"panda-basic", 0.5},
+                                                                {"racer", 1.25},
+                                                                {"radeon", 2},
+                                                                {"radeon-low", 1},
+                                                                {"radeon-high", 4}}) {
+    const Image usual = glow("white.exr white.exr --show glow --look " + look);
+    EXPECT_LE(largest_difference(glow("bright.exr bright.exr --show glow --look " + look), usual), 1e-6)
+        << look;
+    EXPECT_GT(usual.peak(), most / 4) << look;
+    EXPECT_LE(usual.peak(), most * 1.0001) << look;
+  }
 }
 
 TEST_F(ClassicLooks, InEightBits) {

@@ -28,7 +28,7 @@ testing::AssertionResult has_pixel(const Image& image, int x, int y, const std::
                                    double tolerance, double scale = 1);
 
 /// Sanitizers need more address space than a memory limit leaves them.
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 constexpr bool can_limit_memory = false;
 #else
 constexpr bool can_limit_memory = true;

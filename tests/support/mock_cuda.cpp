@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <utility>
 
 #define SUCCEEDS(name) \
   int name() { return 0; }
@@ -23,10 +22,11 @@ SUCCEEDS(cuPointerGetAttribute) SUCCEEDS(cuStreamSynchronize) SUCCEEDS(cuGetErro
 int cuDeviceGetCount(int* count) { return (*count = 1, 0); }
 int cuDeviceGetAttribute(int* value) { return (*value = 9, 0); }
 int cuDeviceGetName(char* name, int size) { return (std::strncpy(name, "Mock", size), 0); }
-/// With $MOCK_CUDA_BUSY set, the card cannot be had the first time.
+/// $MOCK_CUDA_BUSY is how many times the card cannot be had.
 int cuDevicePrimaryCtxRetain(uint64_t* context) {
-  static bool is_busy = std::getenv("MOCK_CUDA_BUSY") != nullptr;
-  return (*context = 4096, std::exchange(is_busy, false) ? out_of_memory : 0);
+  static const char* const busy = std::getenv("MOCK_CUDA_BUSY");
+  static long refusals = busy ? std::strtol(busy, nullptr, 10) : 0;
+  return (*context = 4096, refusals-- > 0 ? out_of_memory : 0);
 }
 int cuCtxCreate_v2() { return out_of_memory; }
 int cuModuleLoadDataEx(uint64_t* module) { return (*module = 4096, 0); }

@@ -1,0 +1,197 @@
+// Pixels that are already on a GPU.
+
+#include <cstring>
+
+#include "base/os/shared_library.h"
+#include "look/load.h"
+#include "render/memory/memory_renderer.h"
+#include "support/buffer.h"
+#include "support/cli.h"
+
+namespace test {
+namespace {
+
+using Settings = std::vector<std::pair<std::string, std::string>>;
+
+struct Case {
+  std::string type;
+  std::string beauty;
+  /// Empty for none.
+  std::string mask;
+  Settings settings;
+
+  /// A cut-out, so that there is something to guess from its alpha.
+  Image beauty_image() const {
+    const Image full = noise(128, 70, beauty, 1, type.starts_with("uint") ? 1 : 2);
+    return full.mapped(
+        [&](int x, int y, int c) { return x > 30 ? std::min(full.at(x, y, c), c == 3 ? 1 : 2.0) : 0; });
+  }
+  Image mask_image() const {
+    return noise(128, 70, mask.empty() ? "Y" : mask, 2).mapped([](int x, int y, int c) {
+      return (x + y) % 9 < 3 ? 1 - 0.25 * c : 0;
+    });
+  }
+  /// A code, or a step of half, on top of the devices' own difference.
+  double tolerance() const { return type == "uint8" ? 2.01 / 255 : 0.005; }
+};
+
+const std::vector<Case> cases{
+    {"float", "R,G,B", "R,G,B", {}},
+    {"half", "R,G,B,A", "", {{"look", "neon"}, {"look", "star"}, {"glow-max", "0.1"}}},
+    {"half", "R,G,B,A", "R,G,B,A", {{"blend", "alpha-add"}}},
+    {"float", "R,G,B,A", "Y", {{"mask-as", "coverage"}, {"blend", "conserve"}}},
+    {"float", "Y", "Y", {{"id", "1"}}},
+    {"uint8", "R,G,B,A", "", {}},
+    {"uint16", "R,G,B", "Y", {{"blend", "screen"}}}};
+
+Image on_the_cpu(const Case& job) {
+  const Buffer beauty(job.beauty_image(), job.type);
+  const Buffer mask(job.mask_image(), job.type);
+  glow::Glow({.settings = job.settings})
+      .apply(beauty.view, job.mask.empty() ? std::nullopt : std::optional(mask.view));
+  EXPECT_GT(largest_difference(beauty.image(), job.beauty_image()), 0.02);
+  return beauty.image();
+}
+
+class OnOpenCl : public Cli {
+ protected:
+  void SetUp() override {
+    Cli::SetUp();
+    require_device("opencl");
+  }
+};
+
+// The library takes only CUDA's memory, but the renderer's way with it is the same on any GPU.
+TEST_F(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
+  setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0);
+  const glow::DeviceChoice choice = glow::parse_device("opencl");
+  const glow::Device& device = glow::open_device(choice);
+  glow::RenderContext context(2);
+  for (const Case& job : cases) {
+    const auto size_of = [](const Buffer& buffer) {
+      return buffer.view.channel_stride * buffer.view.channels;
+    };
+    const auto upload = [&](const Buffer& buffer) {
+      const glow::ImageView& view = buffer.view;
+      return glow::Pixels{
+          device.upload(glow::Memory::borrowed(view.pixels), size_of(buffer)),
+          static_cast<glow::SampleType>(glow::parse_choice(job.type, "uint8|uint16|half|float")),
+          {{0, view.width}, {0, view.height}},
+          view.channels,
+          view.pixel_stride,
+          view.row_stride,
+          view.channel_stride};
+    };
+    glow::LookRequest request;
+    request.add_look("default");
+    for (const auto& [name, value] : job.settings)
+      name == "look" ? request.add_look(value) : request.add_setting({&glow::find_field(name), value});
+
+    const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
+    const glow::Pixels output = upload(beauty);
+    glow::MemoryRenderer(request.load({}).look, context)
+        .render({.beauty = upload(beauty),
+                 .mask = job.mask.empty()
+                             ? std::nullopt
+                             : std::optional(upload(Buffer(job.mask_image(), job.type, Layout::planar))),
+                 .output = output});
+    std::memcpy(beauty.view.pixels, device.download(output.first, size_of(beauty)).host.get(),
+                size_of(beauty));
+    EXPECT_LE(largest_difference(beauty.image(), on_the_cpu(job)), job.tolerance())
+        << job.type << " " << job.beauty;
+  }
+}
+
+/// As a caller uses CUDA: in the primary context, on a stream that waits for no other.
+class OnCuda : public Cli {
+ protected:
+  void SetUp() override {
+    Cli::SetUp();
+    require_device("cuda");
+    if (IsSkipped() || HasFailure()) return;
+    cuda.emplace("libcuda.so.1");
+    void* context = nullptr;
+    call("cuInit", 0U);
+    call("cuDevicePrimaryCtxRetain", &context, 0);
+    call("cuCtxSetCurrent", context);
+    call("cuStreamCreate", &stream, 1U);
+  }
+
+  void call(const char* function, auto... arguments) const {
+    ASSERT_EQ(cuda->call(function, arguments...), 0) << function;
+  }
+
+  uint8_t* allocate(size_t bytes) const {
+    uint8_t* memory = nullptr;
+    call("cuMemAlloc_v2", &memory, bytes);
+    return memory;
+  }
+
+  /// The view of a copy, which the stream makes only after much other work.
+  glow::ImageView upload_late(const Buffer& buffer) {
+    constexpr size_t ballast = size_t{1} << 30;
+    const size_t size = buffer.bytes.size();
+    uint8_t* early = allocate(size);
+    uint8_t* late = allocate(size);
+    if (!busywork) busywork = allocate(ballast);
+    call("cuMemcpyHtoD_v2", early, buffer.bytes.data(), size);
+    call("cuMemsetD8_v2", late, uint8_t{0}, size);
+    call("cuStreamSynchronize", nullptr);
+    for (int i = 0; i < 20; ++i) call("cuMemsetD8Async", busywork, uint8_t{0}, ballast, stream);
+    call("cuMemcpyDtoDAsync_v2", late, early, size, stream);
+    glow::ImageView view = buffer.view;
+    view.pixels = late + size / 2;
+    view.memory = glow::MemoryKind::cuda;
+    return view;
+  }
+
+  void download(const glow::ImageView& view, Buffer& buffer) const {
+    call("cuMemcpyDtoHAsync_v2", buffer.bytes.data(),
+         static_cast<uint8_t*>(view.pixels) - buffer.bytes.size() / 2, buffer.bytes.size(), stream);
+    call("cuStreamSynchronize", stream);
+  }
+
+  void check(const glow::Glow& glower, const Case& job, Layout layout, bool in_place) {
+    Buffer beauty(job.beauty_image(), job.type, layout);
+    const auto mask = job.mask.empty()
+                          ? std::nullopt
+                          : std::optional(upload_late(Buffer(job.mask_image(), job.type, layout)));
+    const auto other = upload_late(Buffer(flat(128, 70, 0.5, job.beauty), job.type, layout));
+    const auto input = upload_late(beauty);
+    glower.apply_into(in_place ? input : other, input, mask, std::nullopt, stream);
+    download(in_place ? input : other, beauty);
+    EXPECT_LE(largest_difference(beauty.image(), on_the_cpu(job)), job.tolerance())
+        << job.type << " " << job.beauty << " in layout " << static_cast<int>(layout);
+    EXPECT_TRUE(beauty.has_clean_gaps());
+  }
+
+  std::optional<glow::SharedLibrary> cuda;
+  void* stream = nullptr;
+  uint8_t* busywork = nullptr;
+};
+
+TEST_F(OnCuda, ViewsOfAnyLayoutAreOrderedOnABusyStream) {
+  for (const Case& job : cases) {
+    const glow::Glow glower({.settings = job.settings});
+    for (const Layout layout : all_layouts) {
+      if (layout == Layout::unaligned) continue;
+      check(glower, job, layout, false);
+      check(glower, job, layout, true);
+    }
+  }
+}
+
+TEST_F(OnCuda, AViewThatIsNotWhatItSaysIsRefused) {
+  const Buffer host(noise(8, 8), "float");
+  glow::ImageView mislabelled = host.view;
+  mislabelled.memory = glow::MemoryKind::cuda;
+  const glow::Glow glower;
+  EXPECT_THROW(glower.apply(mislabelled), std::runtime_error);
+  EXPECT_THROW(glower.apply(upload_late(host), host.view), std::runtime_error);
+  EXPECT_THROW(glower.apply(upload_late(Buffer(noise(8, 8), "float", Layout::unaligned))),
+               std::runtime_error);
+  EXPECT_NO_THROW(glower.apply(upload_late(host)));
+}
+
+}  // namespace
+}  // namespace test
