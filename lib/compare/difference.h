@@ -26,11 +26,11 @@ struct Difference {
   int worst_x = 0;
   int worst_y = 0;
 
-  /// `later` lies below this.
+  /// Adds the difference of rows that lie below these.
   Difference& operator+=(const Difference& later);
 };
 
-/// Of two planes over one window. Raises the floats of `worst` to the error wherever there is a failure.
+/// Compares two planes over one window. Wherever a sample fails, `worst` is raised to its error.
 Difference difference(const Plane& golden, const Plane& actual, const Tolerance& tolerance,
                       const Plane& worst);
 

@@ -9,7 +9,8 @@
 namespace glow {
 namespace {
 
-/// Four sizes to each doubling, so that blocks of about one size serve for each other.
+/// Rounds up to one of four sizes between powers of two, so that a block can be used again for a similar
+/// size.
 size_t size_class(size_t bytes) {
   const size_t step = std::max<size_t>(std::bit_floor(bytes) / 4, 4096);
   return (bytes + step - 1) / step * step;
@@ -23,7 +24,7 @@ View bytes_view(Memory memory, size_t bytes) {
 
 Gpu::Gpu(DeviceInfo info, const Driver& driver)
     : Device(std::move(info)), driver_(driver), interface_(driver.select(*this->info().index)) {
-  // Or else a kernel with working memory of its own would wait for the GPU each time, to free it.
+  // Some kernels allocate working memory of their own, and freeing that after each would wait for the GPU.
   halide_reuse_device_allocations(nullptr, true);
   Surface::zeros({{0, 1}, {0, 1}}, 1, *this);
   Gpu::finish();

@@ -11,7 +11,7 @@ namespace glow {
 /// Memory is recycled, so after the first frame none is allocated.
 class Gpu final : public Device {
  public:
-  /// Throws unless it runs a kernel.
+  /// Tries a kernel, and throws if that fails.
   Gpu(DeviceInfo info, const Driver& driver);
 
   const halide_device_interface_t* interface() const override { return interface_; }
@@ -27,7 +27,7 @@ class Gpu final : public Device {
 
   const Driver& driver_;
   const halide_device_interface_t* interface_;
-  // By size.
+  // Blocks that are free to be used again, by their size.
   mutable std::multimap<size_t, std::unique_ptr<Block>> idle_blocks_;
   mutable std::multimap<size_t, std::byte*> idle_pinned_;
   /// The end of each pinned block, by its start.

@@ -14,7 +14,7 @@ namespace {
 
 thread_local std::string last_message;
 
-/// The first feature of the instruction set just above the cap.
+/// Kernels that need this feature are passed over. It belongs to the instruction set just above the cap.
 halide_target_feature_t forbidden_feature = halide_target_feature_end;
 
 int can_use_features(int count, const uint64_t* features) {

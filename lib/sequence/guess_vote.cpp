@@ -18,7 +18,7 @@ bool GuessVote::count(const Guesses& frame) {
     tally.is_asked = tally.is_asked || answer;
     const bool abstains = question == Guesses::question_of(MaskIs{}) && frame.get<MaskIs>() == MaskIs::black;
     if (answer && !abstains) {
-      // Colour in a mask, or any alpha at all, is evidence, and its absence from one frame is less so.
+      // Finding colour in a mask, or any alpha at all, says more than not finding it in one frame does.
       const bool is_evidence = *answer > 0 && question != Guesses::question_of(AlphaIs{});
       tally.scores.at(*answer) += is_evidence ? 1.6 : 1;
       if (++tally.votes == most_votes || tally.scores.at(*answer) >= enough) settled = tally.leader();
@@ -32,7 +32,8 @@ Guesses GuessVote::result() const {
   Guesses guesses = settled_;
   for (size_t question = 0; question < Guesses::questions; ++question) {
     const Tally& tally = tallies_[question];
-    // Only a mask can go without votes. One in RGB that is black for so long is an emission pass.
+    // There are no votes only if the mask was black in every frame seen. An RGB mask like that is taken to be
+    // an emission pass.
     if (tally.is_asked && !guesses.answers_[question])
       guesses.answers_[question] = tally.votes > 0 ? tally.leader() : static_cast<size_t>(MaskIs::light);
   }

@@ -166,7 +166,8 @@ void Sequence::announce_names(const std::vector<int>& all_frames) const {
     for (std::error_code error; const std::string& path : frame.files_written())
       replaces = replaces || std::filesystem::exists(path, error);
   }
-  // Frames that are not being run have inputs too, but only one that exists can be lost.
+  // An output must not replace the input of a frame that is not being run, either. That can happen only if an
+  // output exists already.
   for (const FramePattern& input : std::span(patterns_).first(replaces ? input_count_ : 0)) {
     for (const int frame : input.has_number() ? input.frames_on_disk() : std::vector<int>{})
       guard.will_read(input.path(frame));

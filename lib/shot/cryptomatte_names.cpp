@@ -58,8 +58,8 @@ class Chooser {
     return ranks;
   }
 
-  /// Those of the first file that has any, in the beauty's view. Its view layer comes first, and then
-  /// objects.
+  /// The Cryptomattes of the first file that has any, in the beauty's stereo view. Those of the beauty's view
+  /// layer come first, and among them the one of objects.
   std::vector<Kind> find_kinds() {
     std::vector<Kind> kinds;
     for (const InputFile* file : inputs_.files()) {

@@ -26,7 +26,7 @@ RgbPlanes read_whole(const std::string& path, const std::optional<Primaries>& pr
   const std::vector<Plane> planes = reader->read(layer->part, channels, part.display.y);
   watch.check();
   const RgbPlanes codes{planes[0], planes[1], planes[2]};
-  // A conversion would leave grey a rounding error away from being so.
+  // A grey picture is not converted, because rounding would give it a trace of colour.
   const bool has_colour = extremes_of(of_one_type(codes)).colourfulness > 0;
   const Recolour decode(part.colour_space, planes[0].type(),
                         {.primaries = has_colour ? primaries : std::nullopt});

@@ -14,15 +14,16 @@ namespace {
 /// Where the source comes from the beauty's own part, up to this much of it is decoded once, not twice.
 constexpr uint64_t kept_bytes = uint64_t{32} << 20;
 
-/// A mask with no orientation of its own lies as the beauty is stored if it has that size, and else is
-/// upright.
+/// A mask that states no orientation is turned as the beauty is if it has the size that the beauty is stored
+/// at. Otherwise it is taken to be upright.
 int orientation_of_mask(const Part& mask, const Part& beauty) {
   return mask.orientation == 1 && mask.display.same_size(beauty.display) ? beauty.orientation
                                                                          : mask.orientation;
 }
 
 bool keeps_orientation(const FrameJob& job) {
-  // Angles, and images besides the mask, are as the picture is seen.
+  // Angles, and images other than the mask, refer to the upright picture, so with those the beauty must be
+  // turned.
   const bool has_direction =
       job.look.traits().has_direction || job.files_read().size() > (job.mask.empty() ? 1U : 2U);
   return !job.makes_sheet() && !has_direction &&
@@ -59,7 +60,7 @@ Inputs::Inputs(const FrameJob& job, int threads)
 
 void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask) {
   origin_ = beauty;
-  // Kernels count samples from 0, 0 in 32 bits.
+  // Kernels compute positions in 32 bits, which windows far from 0, 0 would overflow.
   beauty = at_origin(beauty);
   if (mask) mask = at_origin(mask);
   const Part& stored = origin_->parts()[0];
@@ -117,7 +118,7 @@ std::vector<const InputFile*> Inputs::files() const {
 }
 
 ColourSpace Inputs::stored_space(const FileLayer& layer) const {
-  // The option speaks of files like the beauty, and not of a PNG mask beside an EXR.
+  // --colorspace is meant for files like the beauty, and not for a PNG mask beside an EXR.
   const bool is_chosen = chosen_space_ && is_coded(layer.type()) == is_coded(beauty_.type());
   const ColourSpace& own = layer.part().colour_space;
   if (foreign_space_ && layer.part().foreign_label == beauty_.part().foreign_label) return *foreign_space_;

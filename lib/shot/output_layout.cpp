@@ -109,7 +109,7 @@ class Planner {
     if (!chosen_type_ && !is_coded(beauty_.type()) && format_.plugin == "dpx") part.bits = 10;
     layout_.view = job_.view;
     layout_.dither = type_ == SampleType::uint8;
-    // A Radiance picture was exposed to be looked at.
+    // A Radiance file's exposure was chosen for looking at it, so a picture for a display keeps it.
     layout_.working_space.exposure = 1;
 
     ColourSpace& space = part.colour_space = wanted_codes();
@@ -144,7 +144,7 @@ class Planner {
   /// Whether channels keep their names and types, and those that are not colour come along.
   bool is_copy() const { return role_.kind == OutputRole::Kind::result && same_format_; }
 
-  /// In the place of one of the beauty's channels.
+  /// Adds a channel that stands for one of the beauty's, whose name and type a copy keeps.
   void add_own(size_t channel, const std::string& usual_name, OutputLayout::Slot slot) {
     const Channel& own = beauty_.part().channels[channel];
     add(is_copy() ? own.name : usual_name, is_copy() && !chosen_type_ ? own.type : type_, slot);
@@ -170,7 +170,7 @@ class Planner {
     if (role_.kind == OutputRole::Kind::sheet) return;
     const Layer& layer = *beauty_.layer;
     const std::vector<Channel>& own = beauty_.part().channels;
-    // Light alone covers nothing.
+    // The glow alone hides nothing behind it, so by default it gets no alpha.
     const bool wants_alpha = !shows_light_alone() || job_.alpha != AlphaChoice::automatic;
     if (layer.alpha && format_.alpha != Format::Alpha::none && wants_alpha)
       add_own(*layer.alpha, "A", {alpha_source()});

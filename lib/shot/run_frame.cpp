@@ -32,7 +32,7 @@ class Attempt {
     try {
       job_.makes_sheet() ? write_sheet(inputs) : write_result(inputs);
     } catch (const Error&) {
-      // That is the better explanation of a file that seems damaged.
+      // If a file seems damaged because it changed while it was read, that is the error to give.
       inputs.check_unchanged();
       throw;
     }
@@ -90,7 +90,8 @@ class Attempt {
     report_.timings.emplace_back("open", clock_.lap());
     if (is_rehearsal_) return;
 
-    // A format that is decoded in order, on one thread, makes a start meanwhile.
+    // A format such as PNG is decoded in order on one thread, so that starts while the others spread the
+    // glow.
     std::atomic<bool> is_spread = false;
     pool_.for_each(2, [&](size_t task) {
       if (task == 1) return inputs.origin().read_ahead([&] { return is_spread.load(); });

@@ -72,7 +72,7 @@ std::vector<Tile> buffer_tiles(const Frame& frame) {
     const Node& node = plan.nodes[id];
     // With dispersion each channel has buffers of its own, and green stands for the three.
     if (!node.is_buffer || !node.channels.contains(1)) continue;
-    // Once, because from a GPU it is a copy.
+    // Fetched only once, because from a GPU it has to be copied.
     const auto once = std::async(std::launch::deferred, [&frame, id] { return frame.buffer(id); }).share();
     const auto buffer = [once] { return std::shared_future(once).get(); };
     const Box box = node.box;
@@ -124,7 +124,7 @@ class ContactSheet::Canvas {
 
 ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& context, Report& report)
     : job_(job), inputs_(inputs), pool_(context.pool) {
-  // Now, so that the memory that it takes is known.
+  // The module that draws the labels is loaded now, so that the check on memory counts it.
   formats_module();
   Report unread;
   for (const Look& look : job.looks())
@@ -134,7 +134,7 @@ ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& c
     const int octaves = job.look.octave_count();
     for (int octave = 1; octaves > 1 && octave <= octaves; ++octave)
       frames_.push_back(start_frame(inputs, job, job.look, {Show::Kind::octave, octave}, context, unread));
-    // With the beauty, the source, the glow and the result.
+    // The four are the beauty, the source, the glow and the result.
     tiles_ = static_cast<int>(4 + buffer_tiles(frames_.front()).size() + frames_.size() - 1);
   }
   columns_ = job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(tiles_);

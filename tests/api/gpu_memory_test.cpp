@@ -22,12 +22,12 @@ struct Case {
 
   /// A cut-out, so that there is something to guess from its alpha.
   Image beauty_image() const {
-    const Image full = noise(128, 70, beauty, 1, type.starts_with("uint") ? 1 : 2);
+    const Image full = noise(128, 72, beauty, 1, type.starts_with("uint") ? 1 : 2);
     return full.mapped(
         [&](int x, int y, int c) { return x > 30 ? std::min(full.at(x, y, c), c == 3 ? 1 : 2.0) : 0; });
   }
   Image mask_image() const {
-    return noise(128, 70, mask.empty() ? "Y" : mask, 2).mapped([](int x, int y, int c) {
+    return noise(128, 72, mask.empty() ? "Y" : mask, 2).mapped([](int x, int y, int c) {
       return (x + y) % 9 < 3 ? 1 - 0.25 * c : 0;
     });
   }
@@ -53,7 +53,7 @@ Image on_the_cpu(const Case& job) {
   return beauty.image();
 }
 
-class OnOpenCl : public Cli {
+class OnOpenCl : public Cli, public testing::WithParamInterface<size_t> {
  protected:
   void SetUp() override {
     Cli::SetUp();
@@ -62,45 +62,43 @@ class OnOpenCl : public Cli {
 };
 
 // The library takes only CUDA's memory, but the renderer's way with it is the same on any GPU.
-TEST_F(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
+TEST_P(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
   setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0);
   const glow::DeviceChoice choice = glow::parse_device("opencl");
   const glow::Device& device = glow::open_device(choice);
   glow::RenderContext context(2);
-  for (const Case& job : cases) {
-    const auto size_of = [](const Buffer& buffer) {
-      return buffer.view.channel_stride * buffer.view.channels;
-    };
-    const auto upload = [&](const Buffer& buffer) {
-      const glow::ImageView& view = buffer.view;
-      return glow::Pixels{
-          device.upload(glow::Memory::borrowed(view.pixels), size_of(buffer)),
-          static_cast<glow::SampleType>(glow::parse_choice(job.type, "uint8|uint16|half|float")),
-          {{0, view.width}, {0, view.height}},
-          view.channels,
-          view.pixel_stride,
-          view.row_stride,
-          view.channel_stride};
-    };
-    glow::LookRequest request;
-    request.add_look("default");
-    for (const auto& [name, value] : job.settings)
-      name == "look" ? request.add_look(value) : request.add_setting({&glow::find_field(name), value});
+  const Case& job = cases[GetParam()];
+  const auto size_of = [](const Buffer& buffer) { return buffer.view.channel_stride * buffer.view.channels; };
+  const auto upload = [&](const Buffer& buffer) {
+    const glow::ImageView& view = buffer.view;
+    return glow::Pixels{
+        device.upload(glow::Memory::borrowed(view.pixels), size_of(buffer)),
+        static_cast<glow::SampleType>(glow::parse_choice(job.type, "uint8|uint16|half|float")),
+        {{0, view.width}, {0, view.height}},
+        view.channels,
+        view.pixel_stride,
+        view.row_stride,
+        view.channel_stride};
+  };
+  glow::LookRequest request;
+  request.add_look("default");
+  for (const auto& [name, value] : job.settings)
+    name == "look" ? request.add_look(value) : request.add_setting({&glow::find_field(name), value});
 
-    const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
-    const glow::Pixels output = upload(beauty);
-    glow::MemoryRenderer(request.load({}).look, context)
-        .render({.beauty = upload(beauty),
-                 .mask = job.mask.empty()
-                             ? std::nullopt
-                             : std::optional(upload(Buffer(job.mask_image(), job.type, Layout::planar))),
-                 .output = output});
-    std::memcpy(beauty.view.pixels, device.download(output.first, size_of(beauty)).host.get(),
-                size_of(beauty));
-    EXPECT_LE(largest_difference(beauty.image(), on_the_cpu(job)), job.tolerance())
-        << job.type << " " << job.beauty;
-  }
+  const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
+  const glow::Pixels output = upload(beauty);
+  glow::MemoryRenderer(request.load({}).look, context)
+      .render({.beauty = upload(beauty),
+               .mask = job.mask.empty()
+                           ? std::nullopt
+                           : std::optional(upload(Buffer(job.mask_image(), job.type, Layout::planar))),
+               .output = output});
+  std::memcpy(beauty.view.pixels, device.download(output.first, size_of(beauty)).host.get(), size_of(beauty));
+  EXPECT_LE(largest_difference(beauty.image(), on_the_cpu(job)), job.tolerance())
+      << job.type << " " << job.beauty;
 }
+
+INSTANTIATE_TEST_SUITE_P(, OnOpenCl, testing::Range<size_t>(0, cases.size()));
 
 /// As a caller uses CUDA: in the primary context, on a stream that waits for no other.
 class OnCuda : public Cli {
@@ -156,7 +154,7 @@ class OnCuda : public Cli {
     const auto mask = job.mask.empty()
                           ? std::nullopt
                           : std::optional(upload_late(Buffer(job.mask_image(), job.type, layout)));
-    const auto other = upload_late(Buffer(flat(128, 70, 0.5, job.beauty), job.type, layout));
+    const auto other = upload_late(Buffer(flat(128, 72, 0.5, job.beauty), job.type, layout));
     const auto input = upload_late(beauty);
     glower.apply_into(in_place ? input : other, input, mask, std::nullopt, stream);
     download(in_place ? input : other, beauty);

@@ -109,7 +109,7 @@ int usable_cores() {
 }
 
 int affordable_threads(int wanted) {
-  // A stack here, one in OpenImageIO's pool, and a band's working memory.
+  // Each thread needs its own stack, another in OpenImageIO's pool, and a band's working memory.
   constexpr uint64_t bytes_a_thread = uint64_t{64} << 20;
   return static_cast<int>(std::clamp<uint64_t>(process_limit() / bytes_a_thread, 1, wanted));
 }

@@ -16,7 +16,7 @@ namespace {
 constexpr int strip_columns = 16;
 constexpr int nowhere = std::numeric_limits<int>::min();
 
-/// Empty if `size` has other factors.
+/// The factors of `size` that there are kernels for. Empty if it has any others.
 std::vector<int> radices_of(int size) {
   std::vector<int> radices;
   for (const int radix : {8, 4, 2, 3, 5}) {
@@ -53,7 +53,7 @@ class Columns {
     return Surface::dense(SampleType::float32, {columns, {0, length_}}, 2, device_);
   }
 
-  /// Into `output`, which may be `input`, or if that is empty into new memory.
+  /// Writes to `output`, which may be `input`. If that is empty, the result is in new memory.
   Surface transform(Surface input, const Surface& output = {}) const {
     int done = 1;
     for (const int radix : radices_of(length_)) {

@@ -6,12 +6,12 @@
 
 namespace glow {
 
-/// The size of a convolution's transforms. The left half of the output is worked on as their real part and
-/// the right half as their imaginary part, which a real kernel keeps apart.
+/// The size of a convolution's transforms. To halve the work, the left half of the image goes in as the real
+/// part and the right half as the imaginary part. A real kernel does not mix the two.
 struct FourierGrid {
   FourierGrid(const Box& output, const Box& kernel, const Device& device);
 
-  /// What one spectrum takes.
+  /// The memory that one spectrum takes.
   uint64_t bytes() const { return Surface::bytes_for({{0, height}, {0, width}}, 2); }
 
   int half;
@@ -22,7 +22,8 @@ struct FourierGrid {
   int height;
 };
 
-/// Of `plane`, which lies around 0, 0, and is padded with black. Two channels, transposed.
+/// The Fourier transform of `plane`, which is centred on 0, 0 and padded with black. The result is
+/// transposed, and its two channels are the real and imaginary parts.
 Surface spectrum_of(const Plane& plane, int width, int height, const Device& device, ThreadPool& pool);
 
 /// Writes `gain` × `input` ∗ the kernel with this `spectrum` to `output`, for one channel. `edge` says what

@@ -73,7 +73,7 @@ Plane pupil_of(const PointSpread::Aperture& aperture, int diameter) {
   return pupil;
 }
 
-/// For the kernel Diffract. Each channel answers to a Gaussian band of wavelengths.
+/// The table of wavelengths that the Diffract kernel takes. Each channel responds to a Gaussian band of them.
 std::vector<float> waves_of(const PointSpread::Aperture& aperture, double ring_in_samples) {
   constexpr int count = 15;
   constexpr Rgb peaks{610, green_wavelength, 460};
@@ -94,8 +94,8 @@ std::vector<float> waves_of(const PointSpread::Aperture& aperture, double ring_i
 
 /// Fraunhofer diffraction: the pattern is the power of the pupil's spectrum.
 RgbPlanes draw_shape(const PointSpread::Aperture& aperture, const PointSpread& spread, ThreadPool& pool) {
-  // A disc d samples wide in a transform of n has its first dark ring at 1.22 n / d, and a pattern out to n
-  // / 2.
+  // In a transform of n samples, a disc that is d wide has its first dark ring at 1.22 n / d. The pattern
+  // ends at half of n.
   constexpr double first_ring = 1.2197;
   const double rings = std::max(spread.box.x.end / aperture.ring_x, spread.box.y.end / aperture.ring_y);
   const int diameter =

@@ -23,7 +23,7 @@ Step sum_of_tiles(Direction direction, Range range, int tile) {
                    });
 }
 
-/// For each lit tile the light of its brightest neighbour, whose halo covers it anyway.
+/// A lit tile counts as being as bright as its brightest neighbour, because that one's halo covers it anyway.
 std::vector<float> levels_of(const Plane& sums) {
   const Box& box = sums.box();
   std::vector<float> levels;

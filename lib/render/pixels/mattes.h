@@ -28,7 +28,8 @@ struct Selection {
   RgbPlanes gains;
 };
 
-/// The gains of chosen objects by identifier, in a cuckoo hash table: one costs the same as thousands.
+/// The gains of chosen objects by identifier. It is a cuckoo hash table, so a pixel costs two probes however
+/// many objects there are.
 class IdTable {
  public:
   explicit IdTable(const std::map<uint32_t, Rgb>& gains);

@@ -48,7 +48,7 @@ Surface transformed(const std::array<Surface, 3>& colour, const Matrix& matrix);
 Plane times_alpha(const Plane& plane, const Plane& alpha);
 Plane over_alpha(const Plane& plane, const Plane& alpha, float ceiling = 1e30F);
 
-/// A picture with glow, on its way into a file whose alpha is applied to its stored values.
+/// The input of cover(): a picture with glow, for an output whose viewers apply alpha to its stored values.
 struct Covering {
   /// Encoded as the file is: the premultiplied picture without and with the glow, and the straight colour.
   RgbPlanes before;
@@ -59,10 +59,12 @@ struct Covering {
   bool is_premultiplied = false;
 };
 
-/// Float red, green, blue and alpha, which are exactly code values if `quantisation` has bits.
+/// The colour and alpha to store, so that the picture looks right over black and the halo shows over any
+/// background. They are floats, each exactly at a code value if `quantisation` has bits.
 std::array<Plane, 4> cover(const Covering& planes, Quantisation quantisation);
 
-/// The light in a channel of codes that were multiplied by alpha is `share` times what `value` decodes to.
+/// The reverse of cover() for a channel of premultiplied integers. Its light is `share` times what `value`
+/// decodes to.
 struct Uncovered {
   Plane value;
   Plane share;
@@ -71,8 +73,8 @@ struct Uncovered {
 /// `opaque_white` is the encoding of white's light times `alpha`.
 Uncovered uncover(const Plane& codes, const Plane& alpha, const Plane& opaque_white);
 
-/// `window` of what `steps` make of `colour` framed to `from`. A negative, NaN or infinite sample counts as
-/// 0.
+/// Runs `steps` on `colour`, which is first cropped or padded to `from`, and gives `window` of the result. A
+/// negative, NaN or infinite sample counts as 0.
 RgbPlanes filtered(const RgbPlanes& colour, const Box& from, std::span<const Step> steps, const Box& window);
 
 }  // namespace glow

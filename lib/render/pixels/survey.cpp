@@ -83,7 +83,8 @@ Extremes extremes_of(const RgbPlanes& colour) {
 
 bool is_opaque(const Plane& alpha, float tolerance) {
   if (alpha.empty()) return true;
-  // Floats that are not negative are in the order of their bits, and the others come after them.
+  // The kernel compares bits. That sorts positive floats rightly, and puts negative ones and NaN above them,
+  // where they fail the test.
   const Answer bounds(alpha, alpha.type(), 2);
   constexpr std::array by_size{kernels::bounds_uint8, kernels::bounds_uint16, kernels::bounds_uint32};
   bounds.device.run(by_size.at(size_of(alpha.type()) / 2),

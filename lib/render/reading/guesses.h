@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-// What only the pixels of the inputs can tell. A still looks at its own, and a sequence settles each once.
+// Questions that only the pixels of the inputs can answer. A still is judged by its own, and a sequence
+// answers each question once for all its frames.
 namespace glow {
 
 /// A black mask could be either.
@@ -14,7 +15,7 @@ enum class MaskIs { matte, light, black };
 enum class AlphaIs { opaque, transparency, cut_out, hiding, glow_map, data };
 /// Which channel of the file for --protect is the matte.
 enum class ProtectIs { grey, alpha };
-/// A TGA's, where its header declares no alpha.
+/// What a TGA's fourth channel is, where its header declares no alpha.
 enum class FourthChannelIs { padding, alpha };
 
 class Guesses {

@@ -30,7 +30,7 @@ bool any_band(const Stream& stream, const Box& frame, ThreadPool& pool,
 
 MaskIs guess_mask(const Picture& mask, const Box& frame, ThreadPool& pool) {
   const Stream& stream = *mask.colour[0].stream;
-  // A half's step at 1 serves for float files.
+  // Float files get the tolerance of 10 bits, which is a half's step at 1.
   const int bits = mask.bits > 0 ? mask.bits : 10;
   const float code = 1.01F / static_cast<float>((1 << bits) - 1);
   std::atomic<bool> is_black = true;

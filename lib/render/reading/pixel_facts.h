@@ -14,10 +14,10 @@ namespace glow {
 /// A matte is grey everywhere, to a code value, and nowhere much above 1.
 MaskIs guess_mask(const Picture& mask, const Box& frame, ThreadPool& pool);
 
-/// Only where `may_be_glow_map` does colour under most of the clear pixels make it one.
+/// Colour under most of the clear pixels makes the alpha a glow map, but only if it `may_be_glow_map`.
 AlphaIs guess_alpha(const Picture& picture, bool may_be_glow_map, const Box& frame, ThreadPool& pool);
 
-/// 1 everywhere, but for a renderer's rounding.
+/// Whether the alpha is 1 everywhere, but for a renderer's rounding.
 bool is_opaque(const ChannelRef& alpha, const Box& frame, ThreadPool& pool);
 
 struct IdsFound {
