@@ -7,6 +7,10 @@ namespace glow::kernels {
 /// Adds one term to the source: a colour, graded, thresholded and weighted, times a gain.
 class Emit : public Kernel<Emit> {
  public:
+  /// 3 or 4 where each row of the first colour holds whole pixels of that many channels. The others are not
+  /// read.
+  GeneratorParam<int> interleaved{"interleaved", 0};
+
   Input<Buffer<void, 2>[3]> colour{"colour"};
   Input<Buffer<float, 2>[3]> weight{"weight"};
   Input<float[3]> gain{"gain"};
@@ -17,10 +21,11 @@ class Emit : public Kernel<Emit> {
   Output<Buffer<float, 3>> source{"source"};
 
   void generate() {
+    const int step = interleaved;
     std::vector<Expr> plain;
     std::vector<Expr> bright;
     for (int k = 0; k < 3; ++k) {
-      plain.push_back(light_of(colour[k](x, y)));
+      plain.push_back(light_of(step > 0 ? colour[0](step * x + k, y) : colour[k](x, y)));
       bright.push_back(graded(plain[k], scale, offset, ceiling));
     }
     const Expr peak = max(bright[0], bright[1], bright[2]);
@@ -38,6 +43,7 @@ class Emit : public Kernel<Emit> {
 
     schedule_colours(source, source);
     if (!on_gpu()) passed.compute_at(source, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
+    if (step > 0) source.prefetch(colour.at(0), x, x, 12, PrefetchBoundStrategy::NonFaulting);
     source.specialize(!weighted && !shaped && !accumulate);
     source.specialize(!shaped);
   }

@@ -60,7 +60,10 @@ ImageView view_of(const Pixels& pixels) {
 class Kernels {
  public:
   Kernels(const Pixels& beauty, const Pixels& light, const Device& device, RenderContext& context)
-      : beauty_("the beauty", beauty), light_("the light", light), device_(device), context_(context) {
+      : beauty_("the beauty", beauty, device),
+        light_("the light", light, device),
+        device_(device),
+        context_(context) {
     const Pictures pictures{
         .geometry = {beauty.box, beauty.box},
         .beauty = beauty_.picture(),

@@ -14,6 +14,21 @@ const Plane& Band::operator[](const ChannelRef& ref) {
   return planes_[ref];
 }
 
+std::optional<Pixels> Band::interleaved(const ChannelRefs& refs) {
+  const Stream* stream = refs[0].stream;
+  auto pixels = refs == ChannelRefs{{{stream, 0}, {stream, 1}, {stream, 2}}} ? stream->interleaved(rows_)
+                                                                             : std::nullopt;
+  if (pixels) used_.insert(refs.begin(), refs.end());
+  return pixels;
+}
+
+std::optional<Content> Band::content_of(const Stream& stream) {
+  const auto pixels = stream.interleaved(rows_);
+  if (!pixels) return std::nullopt;
+  if (!contents_.contains(&stream)) contents_[&stream] = glow::content_of(*pixels);
+  return contents_[&stream];
+}
+
 const std::set<uint32_t>& Band::ids_in(const ChannelRef& ref) {
   const auto [entry, is_new] = ids_.try_emplace(ref);
   const Plane ids = is_new ? id_bits((*this)[ref]) : Plane{};

@@ -3,10 +3,12 @@
 // How the renderer asks its caller for pixels.
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 
-#include "image/plane.h"
+#include "image/pixels.h"
+#include "render/pixels/survey.h"
 
 namespace glow {
 
@@ -35,8 +37,9 @@ class Stream {
   /// `channel` as it is stored, with any others that come at no further cost, over what `rows` of the beauty
   /// need. Where a plane has no samples it is black.
   virtual std::map<size_t, Plane> read(Range rows, size_t channel) const = 0;
-  /// True only if that is known, for the colour in `rows`, more quickly than by reading it.
-  virtual bool is_all_finite(Range /*rows*/) const { return false; }
+  /// Its rows where they lie, if they are interleaved RGB or RGBA floats that the kernels can take as they
+  /// are.
+  virtual std::optional<Pixels> interleaved(Range /*rows*/) const { return std::nullopt; }
 
   // A stream of another size than the beauty overrides these.
   /// Planes from read(), or made of them, where they lie on the beauty.
@@ -72,6 +75,10 @@ class Band {
   }
   /// Every value in a channel of identifiers, as id_bits() has them.
   const std::set<uint32_t>& ids_in(const ChannelRef& ref);
+  /// As Stream::interleaved(), if `refs` are that stream's red, green and blue.
+  std::optional<Pixels> interleaved(const ChannelRefs& refs);
+  /// Of the colour of those rows, which are scanned once. Absent for a stream that has none.
+  std::optional<Content> content_of(const Stream& stream);
   /// The channels that have been asked for.
   const std::set<ChannelRef>& used() const { return used_; }
 
@@ -79,6 +86,7 @@ class Band {
   Range rows_;
   std::map<ChannelRef, Plane> planes_;
   std::set<ChannelRef> used_;
+  std::map<const Stream*, Content> contents_;
   std::map<ChannelRef, std::set<uint32_t>> ids_;
 };
 

@@ -99,8 +99,8 @@ void Buffers::filter(const Node& node, const Surface& output) const {
     const Range channels = overlap(held, node.channels);
     // A path adds to all its channels or overwrites them all, so any that are not yet written may need
     // clearing.
-    const auto first = is_written.begin() + channels.begin;
-    const bool accumulate = std::any_of(first, first + channels.size(), std::identity());
+    const bool accumulate =
+        std::ranges::any_of(std::span(is_written).subspan(channels.begin, channels.size()), std::identity());
     for (int c = channels.begin; c < channels.end; ++c) {
       if (!std::exchange(is_written.at(c), true) && accumulate)
         channels_of(output, node.channels, {c, c + 1}).clear();

@@ -11,13 +11,19 @@ constexpr double no_ceiling = 1e30;
 
 void add_emitter(const Emitter& emitter, const Surface& target, bool accumulate) {
   const auto colour = on_device(emitter.colour, target.box(), target.device());
+  const auto colour_bits = [&](size_t c) {
+    return emitter.interleaved ? bits(emitter.interleaved->as_one_plane()) : colour[c].bits();
+  };
+  constexpr std::array for_half{kernels::emit_half, kernels::emit_half_3, kernels::emit_half_4};
+  constexpr std::array for_float{kernels::emit_float, kernels::emit_float_3, kernels::emit_float_4};
+  const size_t layout = emitter.interleaved ? emitter.interleaved->channels - 2 : 0;
   const bool weighted = !emitter.weight[0].empty();
   // The kernel wants weights of the right size even where it reads none.
   const auto weight = weighted ? on_device(emitter.weight, target.box(), target.device())
                                : std::array{target, target, target};
   const Grade& grade = emitter.grade;
-  target.device().run(colour[0].type() == SampleType::half ? kernels::emit_half : kernels::emit_float,
-                      {.colour = {colour[0].bits(), colour[1].bits(), colour[2].bits()},
+  target.device().run((colour[0].type() == SampleType::half ? for_half : for_float).at(layout),
+                      {.colour = {colour_bits(0), colour_bits(1), colour_bits(2)},
                        .weight = {weight[0].floats(), weight[1].floats(), weight[2].floats()},
                        .gain = emitter.gain,
                        .weighted = weighted,
@@ -35,7 +41,7 @@ void add_emitter(const Emitter& emitter, const Surface& target, bool accumulate)
 /// Most of an emission pass is black, and on the CPU finding that out is far quicker than filtering it.
 bool can_skip(const Emitter& emitter, const Box& window, const Device& device) {
   return window.empty() ||
-         (device.is_cpu() && emitter.grade.offset <= 0 &&
+         (device.is_cpu() && !emitter.interleaved && emitter.grade.offset <= 0 &&
           is_black(each_plane(emitter.colour, [&](const Plane& plane) { return plane.cropped(window); })));
 }
 
@@ -60,11 +66,21 @@ std::optional<Emitter> read_term(const Emit::Term& term, const Emit& source, con
     // The colour need not even be decoded. Asking a GPU would take longer than the work.
     if (!selection.matte.memory().gpu && is_black(each_plane(selection.gains, in_rows))) return std::nullopt;
   }
-  Emitter emitter{.colour = of_one_type(read_planes(colour, band)),
-                  .gain = term.gain,
-                  .grade = source.before_matte,
-                  .threshold = term.threshold,
-                  .knee = source.knee};
+  Emitter emitter{
+      .gain = term.gain, .grade = source.before_matte, .threshold = term.threshold, .knee = source.knee};
+  const auto* input = std::get_if<ColourInput>(&colour);
+  if (input && !input->alpha && input->decode->is_identity() && !term.is_coverage)
+    emitter.interleaved = band.interleaved(input->channels);
+  if (const auto& pixels = emitter.interleaved) {
+    // Light in the first row, as a beauty nearly always has, saves the scan of the rest.
+    const int top = pixels->box.y.begin;
+    const bool is_black = content_of(pixels->rows({top, top + 1})) == Content::black &&
+                          band.content_of(*input->channels[0].stream) == Content::black;
+    if (is_black && emitter.grade.offset <= 0) return std::nullopt;
+    emitter.colour = grey(Plane::black(pixels->type, pixels->box));
+  } else {
+    emitter.colour = of_one_type(read_planes(colour, band));
+  }
   if (!term.is_coverage) {
     emitter.weight = selection.gains;
     return emitter;

@@ -24,6 +24,8 @@ struct Emitter {
   Grade grade;
   double threshold = 0;
   double knee = 0;
+  /// Is read in the place of `colour`, which then gives only the type and the window.
+  std::optional<Pixels> interleaved;
 };
 
 /// Reads the terms of `source` for `rows`, leaving out those that are plainly black. `band` holds those rows

@@ -17,6 +17,9 @@ class NonFiniteCounts {
   /// In `rows` of `channels`, which `band` holds.
   NonFiniteCounts(Band& band, Range rows, const std::set<ChannelRef>& channels) {
     for (const ChannelRef& ref : channels) {
+      if (ref.channel < 3 &&
+          band.content_of(*ref.stream).value_or(Content::not_finite) != Content::not_finite)
+        continue;
       const Plane& plane = band[ref];
       const Stream::Facts& facts = ref.stream->facts();
       const NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));
@@ -128,10 +131,8 @@ void Frame::for_each_band(int block_rows, Report* report, const std::function<Co
   context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
     Band band(bands[i]);
     Commit commit = task(band);
-    const bool is_checked = report && !beauty[0].stream->is_all_finite(bands[i]);
-    return [&counts, commit = std::move(commit),
-            found = is_checked ? NonFiniteCounts(band, bands[i], {beauty.begin(), beauty.end()})
-                               : NonFiniteCounts()] {
+    const std::set<ChannelRef> to_check(beauty.begin(), report ? beauty.end() : beauty.begin());
+    return [&counts, commit = std::move(commit), found = NonFiniteCounts(band, bands[i], to_check)] {
       if (commit) commit();
       counts.add(found);
     };

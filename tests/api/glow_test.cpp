@@ -130,6 +130,8 @@ TEST_F(Library, WarnsOfNanInAnyLayoutAndLeavesItAlone) {
     EXPECT_TRUE(holds(warnings[0], "the beauty: 1 NaN or infinite sample, the first at 7,50"));
     EXPECT_TRUE(std::isnan(beauty.image().at(7, 50, 1)));
     EXPECT_NEAR(beauty.image().at(30, 10, 1), 2.5, 0.01);
+    const auto of_mask = glow::Glow().apply(Buffer(flat(40, 80, 0), "float").view, beauty.view);
+    EXPECT_TRUE(holds(of_mask.at(0), "the mask: 1 NaN or infinite sample, the first at 7,50"));
   }
 }
 

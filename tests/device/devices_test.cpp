@@ -49,8 +49,8 @@ TEST_P(OnEachGpu, DiffPassesItAgainstTheCpu) {
         "$DATA/beauty.exr --look ogre --tap-spacing 30 --resolution 100%",
         "$DATA/beauty.exr --look lowres --resolution 20x10",
         "$DATA/shot.exr --crypto 'neon*' --blend conserve --look star --add-layer g --protect crop.exr",
-        "$DATA/shot.exr --look neon --crypto 'neon*' --look star --full-frame --threshold 20 --look prism "
-        "--saturation 0.5 --look haze --glow-max 0.2 --dirt crop.exr",
+        "$DATA/shot.exr --look neon --crypto 'neon*' --look star --full-frame --threshold 20",
+        "$DATA/shot.exr --look prism --saturation 0.5 --look haze --glow-max 0.2 --dirt crop.exr",
         "$DATA/shot.exr --look diffraction"}) {
     glowtool(job + " -o cpu.exr");
     glowtool(job + " -o gpu.exr --device " + GetParam());

@@ -105,9 +105,9 @@ std::shared_ptr<PreparedPlan> MemoryRenderer::plan_for(const Reading& reading, i
 }
 
 Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, bool may_be_repeated) {
-  const PixelStream beauty(beauty_name, job.beauty);
+  const PixelStream beauty(beauty_name, job.beauty, device);
   std::optional<PixelStream> mask;
-  if (job.mask) mask.emplace(mask_name, *job.mask);
+  if (job.mask) mask.emplace(mask_name, *job.mask, device);
   Pictures pictures{.geometry = {job.beauty.box, job.beauty.box},
                     .beauty = beauty.picture(),
                     .may_be_glow_map = !is_coded(job.beauty.type),

@@ -16,21 +16,24 @@ View channel_bits(const Pixels& channel) {
            {box.y.begin, box.height(), samples(channel.row_stride)}}};
 }
 
+void copy_on_gpu(const Pixels& from, const Pixels& to) {
+  constexpr std::array by_size{kernels::restride_uint8, kernels::restride_uint16, kernels::restride_uint32};
+  from.first.gpu->run(by_size.at(size_of(from.type) / 2),
+                      {.input = channel_bits(from), .output = channel_bits(to)});
+}
+
 /// A view of the samples where that will do, and else a copy.
 Plane plane_of(const Pixels& channel) {
   if (channel.is_planar()) return channel.plane(0);
   Plane plane = device_of(channel.first).plane(channel.type, channel.box);
-  channel.first.gpu ? copy_channel(channel, Pixels::of(plane)) : unpack(channel, {&plane, 1});
+  channel.first.gpu ? copy_on_gpu(channel, Pixels::of(plane)) : unpack(channel, {&plane, 1});
   return plane;
 }
 
 }  // namespace
 
 void copy_channel(const Pixels& from, const Pixels& to) {
-  if (!from.first.gpu) return pack(std::array{plane_of(from)}, to);
-  constexpr std::array by_size{kernels::restride_uint8, kernels::restride_uint16, kernels::restride_uint32};
-  from.first.gpu->run(by_size.at(size_of(from.type) / 2),
-                      {.input = channel_bits(from), .output = channel_bits(to)});
+  from.first.gpu ? copy_on_gpu(from, to) : pack(std::array{plane_of(from)}, to);
 }
 
 void store(std::span<const Plane> planes, const Pixels& pixels) {
@@ -41,8 +44,10 @@ void store(std::span<const Plane> planes, const Pixels& pixels) {
 }
 
 // A GPU takes the whole image as one band.
-PixelStream::PixelStream(const std::string& name, const Pixels& pixels)
-    : Stream({.name = name, .block_rows = pixels.first.gpu ? pixels.box.height() : 1}), pixels_(pixels) {}
+PixelStream::PixelStream(const std::string& name, const Pixels& pixels, const Device& device)
+    : Stream({.name = name, .block_rows = pixels.first.gpu ? pixels.box.height() : 1}),
+      pixels_(pixels),
+      is_for_cpu_(device.is_cpu()) {}
 
 Picture PixelStream::picture() const {
   const auto channels = static_cast<size_t>(pixels_.channels);
@@ -72,17 +77,19 @@ bool PixelStream::is_interleaved_colour() const {
   return !pixels_.first.gpu && pixels_.channels >= 3 && pixels_.is_interleaved();
 }
 
-bool PixelStream::is_all_finite(Range rows) const {
-  return is_coded(pixels_.type) || (is_interleaved_colour() && glow::is_all_finite(pixels_.rows(rows)));
+std::optional<Pixels> PixelStream::interleaved(Range rows) const {
+  if (!is_for_cpu_ || is_coded(pixels_.type) || !is_interleaved_colour()) return std::nullopt;
+  return pixels_.rows(rows);
 }
 
 std::map<size_t, Plane> PixelStream::read(Range rows, size_t channel) const {
   const Pixels band = pixels_.rows(rows);
-  if (!is_interleaved_colour())
+  // Where the colour is read in place, only the alpha is wanted here.
+  if (!is_interleaved_colour() || (channel == 3 && interleaved(rows)))
     return {{channel, plane_of(band.slice(Range{0, 1}.moved(static_cast<int>(channel))))}};
 
   // Most of an emission pass is black, and finding that out is far quicker than unpacking it.
-  if (channel < 3 && !is_coded(band.type) && is_black(band)) {
+  if (channel < 3 && !is_coded(band.type) && content_of(band) == Content::black) {
     const Plane black = Plane::black(band.type, band.box);
     return {{0, black}, {1, black}, {2, black}};
   }

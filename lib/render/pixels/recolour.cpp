@@ -41,6 +41,7 @@ void Recolour::add_conversion(const ColourSpace& from, SampleType type, const Co
   const Matrix matrix = matrix_between(from, to);
   if (matrix == identity_matrix && from.ocio_name == to.ocio_name && alike(from.curve, to.curve) &&
       from.curve.low == to.curve.low) {
+    is_identity_ = steps_.empty();
     steps_.emplace_back(Decoder({}, type));
     return;
   }

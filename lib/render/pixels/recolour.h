@@ -24,6 +24,8 @@ class Recolour {
 
   /// Half or float. What needs no conversion is returned as it is.
   RgbPlanes operator()(const RgbPlanes& colour) const;
+  /// Whether it returns halves and floats as they are.
+  bool is_identity() const { return is_identity_; }
   /// What a stored 1 becomes.
   float white() const { return white_; }
 
@@ -33,6 +35,7 @@ class Recolour {
 
   std::vector<ColourTransform> steps_;
   float white_ = 1;
+  bool is_identity_ = false;
 };
 
 }  // namespace glow

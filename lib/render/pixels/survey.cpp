@@ -65,11 +65,11 @@ bool is_black(const RgbPlanes& colour) {
   return std::ranges::all_of(colour, [](const Plane& plane) { return is_black(plane); });
 }
 
-bool is_black(const Pixels& pixels) { return peak_bits(pixels.as_one_plane(), pixels.channels == 4) == 0; }
-
-bool is_all_finite(const Pixels& pixels) {
-  return peak_bits(pixels.as_one_plane(), pixels.channels == 4) <
-         (pixels.type == SampleType::half ? half_infinity : float_infinity);
+Content content_of(const Pixels& pixels) {
+  const uint32_t peak = peak_bits(pixels.as_one_plane(), pixels.channels == 4);
+  if (peak == 0) return Content::black;
+  return peak < (pixels.type == SampleType::half ? half_infinity : float_infinity) ? Content::finite
+                                                                                   : Content::not_finite;
 }
 
 Extremes extremes_of(const RgbPlanes& colour) {

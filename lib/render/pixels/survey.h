@@ -12,9 +12,10 @@ float largest_magnitude(const Plane& plane);
 bool is_black(const Plane& plane);
 bool is_black(const RgbPlanes& colour);
 
-// Of the colour of interleaved RGB or RGBA, where it lies.
-bool is_black(const Pixels& pixels);
-bool is_all_finite(const Pixels& pixels);
+enum class Content { black, finite, not_finite };
+
+/// Of the colour of interleaved RGB or RGBA, where it lies.
+Content content_of(const Pixels& pixels);
 
 /// Over the finite pixels, with negative values as 0.
 struct Extremes {
