@@ -70,8 +70,6 @@ class Composite : public Mixing<Composite> {
     const Expr is_plain = !screen && !drained && !held_out && !weighted;
     if (on_gpu()) schedule_aligned(is_plain && is_aligned);
     schedule_pixels(result);
-    // Planar pixels are three streams from memory, but these are one, which alone cannot keep a core busy.
-    if (interleaved.value() > 0) result.prefetch(beauty.at(0), x, x, 12, PrefetchBoundStrategy::NonFaulting);
     if (!on_gpu()) result.specialize(is_plain);
   }
 

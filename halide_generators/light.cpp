@@ -43,6 +43,7 @@ class Emit : public Kernel<Emit> {
 
     schedule_colours(source, source);
     if (!on_gpu()) passed.compute_at(source, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
+    // Planar pixels are three streams from memory, but these are one, which alone cannot keep a core busy.
     if (step > 0) source.prefetch(colour.at(0), x, x, 12, PrefetchBoundStrategy::NonFaulting);
     source.specialize(!weighted && !shaped && !accumulate);
     source.specialize(!shaped);

@@ -130,6 +130,8 @@ void Frame::for_each_band(int block_rows, Report* report, const std::function<Co
   NonFiniteCounts counts;
   context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
     Band band(bands[i]);
+    // A scan streams from memory faster than the blend does, and leaves the rows in cache for it.
+    if (report) band.content_of(*beauty[0].stream);
     Commit commit = task(band);
     const std::set<ChannelRef> to_check(beauty.begin(), report ? beauty.end() : beauty.begin());
     return [&counts, commit = std::move(commit), found = NonFiniteCounts(band, bands[i], to_check)] {
