@@ -27,6 +27,12 @@ View View::translated(size_t dimension, int by) const {
   return moved;
 }
 
+View View::first_channel() const {
+  View plane = *this;
+  plane.raw_.dimensions = 2;
+  return plane;
+}
+
 View::operator halide_buffer_t*() {
   raw_.dim = shape_.data();
   raw_.host = reinterpret_cast<uint8_t*>(memory_.host.get());

@@ -24,6 +24,8 @@ class View {
 
   /// The same samples, with their positions along one dimension moved.
   View translated(size_t dimension, int by) const;
+  /// With only x and y as dimensions.
+  View first_channel() const;
   operator halide_buffer_t*();
 
  private:

@@ -68,6 +68,8 @@ TEST_P(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
   const glow::Device& device = glow::open_device(choice);
   glow::RenderContext context(2);
   const Case& job = cases[GetParam()];
+  if (device.info().is_gpu && !job.settings.empty() && job.settings[0].second == "coverage")
+    GTEST_SKIP() << "it passes a kernel views that partly overlap, which crashes NVIDIA's OpenCL";
   const auto size_of = [](const Buffer& buffer) { return buffer.view.channel_stride * buffer.view.channels; };
   const auto upload = [&](const Buffer& buffer) {
     const glow::ImageView& view = buffer.view;

@@ -7,19 +7,10 @@
 namespace glow {
 namespace {
 
-View channel_bits(const Pixels& channel) {
-  const auto samples = [&](ptrdiff_t bytes) { return static_cast<int>(bytes / size_of(channel.type)); };
-  const Box& box = channel.box;
-  return {channel.first,
-          bits_type(channel.type),
-          {{box.x.begin, box.width(), samples(channel.pixel_stride)},
-           {box.y.begin, box.height(), samples(channel.row_stride)}}};
-}
-
 void copy_on_gpu(const Pixels& from, const Pixels& to) {
   constexpr std::array by_size{kernels::restride_uint8, kernels::restride_uint16, kernels::restride_uint32};
   from.first.gpu->run(by_size.at(size_of(from.type) / 2),
-                      {.input = channel_bits(from), .output = channel_bits(to)});
+                      {.input = bits(from).first_channel(), .output = bits(to).first_channel()});
 }
 
 /// A view of the samples where that will do, and else a copy.
