@@ -2,7 +2,13 @@
 
 // Between TOML and values as the command line spells them.
 
+// toml++ asserts things that are untrue of some mistyped files, such as "[=]", before it goes on to report
+// them properly. With NDEBUG it would have the compiler assume them instead.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <string>
 

@@ -17,9 +17,9 @@ class NonFiniteCounts {
   /// In `rows` of `channels`, which `band` holds.
   NonFiniteCounts(Band& band, Range rows, const std::set<ChannelRef>& channels) {
     for (const ChannelRef& ref : channels) {
-      if (ref.channel < 3 &&
-          band.content_of(*ref.stream).value_or(Content::not_finite) != Content::not_finite)
-        continue;
+      // Interleaved colour is unpacked only if there is something to find in it.
+      const auto content = ref.channel < 3 ? band.content_of(*ref.stream) : std::nullopt;
+      if (content && content != Content::not_finite) continue;
       const Plane& plane = band[ref];
       const Stream::Facts& facts = ref.stream->facts();
       const NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));

@@ -118,6 +118,8 @@ TEST_F(Looks, AMistakeIsGivenItsLineAndTheNearestName) {
            {"", "is empty"},
            {"strength = 0,5", "line 1"},
            {"size = 12%", "line 1"},
+           {"\n[[@glow]]", "line 2"},
+           {"taps = [1, }", "line 1"},
            {"strength = nan", "line 1: strength"},
            {"version = 3\nfuture = 1", "needs a newer glowtool"},
            {"# caf\xe9\n", "UTF-8"},

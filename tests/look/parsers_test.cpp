@@ -17,10 +17,27 @@ TEST(Parsers, RefuseATextOrKeepItsMeaning) {
       {"animated", {"a=", "a=pulse(0,", "a=flicker(", "1", "0.5", "1e6", ",", "1,2)", ":", "-", ")", "nan"}},
       {"batch", {"a", " ", "'", "\"", "\\", "#", "$x", "{{", "\t", "é", "''"}},
       {"look",
-       {"[[glow]]\n", "version = 1\n", "base = 'soft'\n", "base = 'racer'\n", "taps = [1, 2]\n",
-        "size = '5px'\n", "octaves = 3\n", "weights = [1, 0]\n", "streaks = 2\n", "glow-max = 0\n",
-        "blend = 'screen'\n", "crypto = ['a=2', 'b']\n", "[[glow.id]]\nname = '3'\n", "full-frame = true\n",
-        "aperture = 'circle'\n", "aspect = 2\n", "x"}}};
+       {"[[glow]]\n",
+        "version = 1\n",
+        "base = 'soft'\n",
+        "base = 'racer'\n",
+        "taps = [1, 2]\n",
+        "size = '5px'\n",
+        "octaves = 3\n",
+        "weights = [1, 0]\n",
+        "streaks = 2\n",
+        "glow-max = 0\n",
+        "blend = 'screen'\n",
+        "crypto = ['a=2', 'b']\n",
+        "[[glow.id]]\nname = '3'\n",
+        "full-frame = true\n",
+        "aperture = 'circle'\n",
+        "aspect = 2\n",
+        "x",
+        "[",
+        "@",
+        "}",
+        "x = "}}};
   std::mt19937 random(1);
   for (const auto& [parser, pieces] : words) {
     int accepted = 0;
