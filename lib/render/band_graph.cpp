@@ -167,11 +167,8 @@ void BandGraph::composite(NodeId id, const Pixels& base, const Pixels& result) {
 }
 
 Surface BandGraph::whole(NodeId id) {
-  const auto* composite = operation_of<Composite>(id);
-  if (!composite) return make_or_black(id, rows_);
-  if (!composite->base) return this->composite(id, grey(Plane::black(SampleType::float32, box_of(rows_))));
-  return this->composite(
-      id, of_one_type(read_planes(parts_.inputs[operation_of<Input>(*composite->base)->id], band_)));
+  if (!operation_of<Composite>(id)) return make_or_black(id, rows_);
+  return composite(id, grey(Plane::black(SampleType::float32, box_of(rows_))));
 }
 
 }  // namespace glow

@@ -22,7 +22,7 @@ class BandGraph {
 
   /// Some of the band's rows of an Emit, Filter, Mix or Sum, in new memory. May be empty where that is black.
   Surface make(NodeId id, Range rows);
-  /// All the band's rows of any node, on the device.
+  /// All the band's rows of such a node, or of a Composite over black, on the device.
   Surface whole(NodeId id);
 
   /// Runs a Composite on `base`, which is half or float, in the place of its own.
