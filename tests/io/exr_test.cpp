@@ -65,6 +65,16 @@ TEST_F(Exr, ALossyInputLosesNothingMore) {
   }
 }
 
+TEST_F(Exr, DwaGivesTheSameBytesWhenManyThreadsStartOnItAtOnce) {
+  save("b.exr", noise(40, 512).as("half").with("compression", "dwaa"));
+  const std::string job = "b.exr --strength 0 --compression dwaa ";
+  glowtool(job + "-o one.exr --threads 1");
+  for (int run = 0; run < 20; ++run) {
+    glowtool(job + "-o more.exr --threads 16");
+    ASSERT_TRUE(read_text("one.exr") == read_text("more.exr")) << "run " << run;
+  }
+}
+
 TEST_F(Exr, ZipBytesDoNotDependOnAddresses) {
   // Many small chunks that repeat their first bytes, on which a single stray entry in a hash table shows.
   const Image seeds = noise(7, 4000, "Y");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <mutex>
 #include <utility>
 
 #include "base/error.h"
@@ -18,7 +19,36 @@ thread_local std::string first_message;
 constexpr std::array<std::string_view, 12> compression_names{
     "none", "rle", "zips", "zip", "piz", "pxr24", "b44", "b44a", "dwaa", "dwab", "htj2k256", "htj2k32"};
 
+void compress_a_block_with_dwa() {
+  const auto ensure = [](exr_result_t result) { check(result, "OpenEXR", "cannot start its DWA codec"); };
+  const exr_context_initializer_t settings = initializer();
+  exr_context_t started = nullptr;
+  ensure(exr_start_temporary_context(&started, "DWA", &settings));
+  const Context context(started);
+  ensure(exr_initialize_required_attr_simple(started, 0, 8, 8, EXR_COMPRESSION_DWAA));
+  ensure(exr_add_channel(started, 0, "Y", EXR_PIXEL_HALF, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+  exr_attr_box2i_t window{};
+  ensure(exr_get_data_window(started, 0, &window));
+  exr_chunk_info_t info{};
+  ensure(exr_chunk_default_initialize(started, 0, &window, 0, 0, &info));
+
+  std::array<uint16_t, 64> black{};
+  EncodePipeline pipeline;
+  ensure(exr_encoding_initialize(started, 0, &info, &pipeline));
+  pipeline.packed_buffer = black.data();
+  pipeline.packed_bytes = sizeof black;
+  ensure(exr_compress_chunk(&pipeline));
+}
+
 }  // namespace
+
+// The library picks its DWA routines for the processor on first use, without a lock. A thread that comes
+// meanwhile gets the plain ones, which round differently.
+void prepare_codec(exr_compression_t compression) {
+  static std::once_flag once;
+  if (compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB)
+    std::call_once(once, compress_a_block_with_dwa);
+}
 
 exr_context_initializer_t initializer() {
   exr_context_initializer_t settings = EXR_DEFAULT_CONTEXT_INITIALIZER;

@@ -19,6 +19,15 @@ struct FinishContext {
 };
 using Context = std::unique_ptr<std::remove_pointer_t<exr_context_t>, FinishContext>;
 
+struct EncodePipeline : exr_encode_pipeline_t {
+  EncodePipeline() : exr_encode_pipeline_t(EXR_ENCODE_PIPELINE_INITIALIZER) {}
+  ~EncodePipeline() {
+    if (context) exr_encoding_destroy(context, this);
+  }
+  EncodePipeline(const EncodePipeline&) = delete;
+  EncodePipeline& operator=(const EncodePipeline&) = delete;
+};
+
 /// Keeps the library's messages for check(), where it would print them.
 exr_context_initializer_t initializer();
 
@@ -28,6 +37,9 @@ void check(exr_result_t result, std::string_view path, std::string_view what);
 std::string_view compression_name(exr_compression_t compression);
 exr_compression_t compression_named(std::string_view name);
 inline bool is_zip(exr_compression_t c) { return c == EXR_COMPRESSION_ZIP || c == EXR_COMPRESSION_ZIPS; }
+
+/// Call before threads run the library's codec for `compression`.
+void prepare_codec(exr_compression_t compression);
 
 SampleType sample_type(exr_pixel_type_t type);
 exr_pixel_type_t pixel_type(SampleType type);

@@ -93,6 +93,7 @@ void ExrReader::for_each_stored_chunk(size_t part,
 void ExrReader::decode(size_t part, std::span<const exr::Grid::Chunk> chunks,
                        std::span<const Plane> planes) const {
   const auto index = static_cast<int>(part);
+  exr::prepare_codec(storage_[part].compression);
   DecodePipeline pipeline;
   for (const auto& [column, row, box] : chunks) {
     if (exr::is_predicted(storage_[part].compression) && !storage_[part].subsampled) {

@@ -14,15 +14,6 @@
 namespace glow {
 namespace {
 
-struct EncodePipeline : exr_encode_pipeline_t {
-  EncodePipeline() : exr_encode_pipeline_t(EXR_ENCODE_PIPELINE_INITIALIZER) {}
-  ~EncodePipeline() {
-    if (context) exr_encoding_destroy(context, this);
-  }
-  EncodePipeline(const EncodePipeline&) = delete;
-  EncodePipeline& operator=(const EncodePipeline&) = delete;
-};
-
 exr_attr_box2i_t to_exr(const Box& box) {
   exr_attr_box2i_t corners{};
   corners.min.x = box.x.begin;
@@ -41,6 +32,7 @@ class ExrWriter final : public Writer {
         part_count_(origin_ ? static_cast<int>(origin_->parts().size()) : 1),
         compression_(exr::compression_named(request.compression.name)),
         packs_itself_(exr::is_predicted(compression_) && !request.compression.level) {
+    exr::prepare_codec(compression_);
     start();
     for (int part = 0; part < part_count_; ++part) declare_part(part, request);
     ensure(exr_write_header(context_.get()));
@@ -56,7 +48,7 @@ class ExrWriter final : public Writer {
     std::vector<Plane> sorted;
     sorted.reserve(order_.size());
     for (const size_t channel : order_) sorted.push_back(planes[channel]);
-    EncodePipeline pipeline;
+    exr::EncodePipeline pipeline;
     std::vector<ExrReader::StoredChunk> chunks;
     for (const auto& [column, row, box] : grid_.chunks(planes[0].box().y)) {
       exr_chunk_info_t info{};
@@ -219,8 +211,8 @@ class ExrWriter final : public Writer {
     }
   }
 
-  exr::Bytes compress(EncodePipeline& pipeline, const exr_chunk_info_t& info, std::span<const Plane> planes,
-                      const Box& box) const {
+  exr::Bytes compress(exr::EncodePipeline& pipeline, const exr_chunk_info_t& info,
+                      std::span<const Plane> planes, const Box& box) const {
     exr_const_context_t context = context_.get();
     ensure_encoded((pipeline.context ? exr_encoding_update : exr_encoding_initialize)(context, index_, &info,
                                                                                       &pipeline));
