@@ -8,7 +8,7 @@ add_custom_command(
 add_custom_target(glow_man_page ALL DEPENDS ${man_page})
 
 # Always lib/, which is where the program looks for its modules.
-install(TARGETS glowtool glow_formats glow_luminance_chroma glow_png_jpeg glow_webp
+install(TARGETS glowtool glow_formats glow_luminance_chroma glow_ocio glow_png_jpeg glow_webp
         RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(TARGETS glow EXPORT glowtool LIBRARY DESTINATION lib)
 install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf DESTINATION lib)

@@ -34,7 +34,7 @@ set(gpus cuda opencl)
 set(all cpu ${gpus})
 
 # The glow itself.
-foreach(name vertical resample copy clear grade transform mix gather transpose product extract tier fade_noise)
+foreach(name vertical resample copy clear grade transform mix clipping headroom gather transpose product extract tier fade_noise)
   kernel(${name} ${name} "${all}")
 endforeach()
 foreach(name slide halve enlarge)
@@ -58,7 +58,7 @@ foreach(type half float)
 endforeach()
 
 # Work on the inputs and outputs, which is done wherever they lie.
-foreach(name weigh background unmix transfer associate cover count_alpha)
+foreach(name weigh background unmix transfer associate cover count_alpha agx neutral)
   kernel(${name} ${name} "${all}")
 endforeach()
 foreach(type half float)
@@ -78,7 +78,7 @@ foreach(type uint8 uint16)
 endforeach()
 
 # Work that only files need, or that is done once for a look.
-foreach(name pick tabulated uncover difference star pupil power diffract)
+foreach(name pick tabulated uncover locate interpolate difference star pupil power diffract)
   kernel(${name} ${name} cpu)
 endforeach()
 

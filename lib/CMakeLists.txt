@@ -51,14 +51,16 @@ target_link_libraries(glow_icc PUBLIC glow_io PRIVATE PkgConfig::lcms)
 add_library(glow_png_jpeg MODULE io/modules/png_jpeg.cpp io/jpeg/jpeg_reader.cpp io/jpeg/jpeg_writer.cpp io/jpeg/markers.cpp
             io/png/chunks.cpp io/png/inflater.cpp io/png/png_reader.cpp io/png/png_writer.cpp io/png/rows.cpp)
 target_link_libraries(glow_png_jpeg PRIVATE glow_icc PkgConfig::isal PkgConfig::zlib_ng PNG::PNG JPEG::JPEG)
-add_library(glow_formats MODULE io/modules/formats.cpp io/modules/ocio.cpp io/modules/oiio.cpp io/modules/oiio_flip.cpp
+add_library(glow_formats MODULE io/modules/formats.cpp io/modules/oiio.cpp io/modules/oiio_flip.cpp
             io/modules/oiio_labels.cpp io/modules/oiio_reader.cpp io/modules/oiio_text.cpp io/modules/oiio_writer.cpp)
-target_link_libraries(glow_formats PRIVATE glow_icc OpenImageIO::OpenImageIO OpenColorIO::OpenColorIO TIFF::TIFF)
+target_link_libraries(glow_formats PRIVATE glow_icc OpenImageIO::OpenImageIO TIFF::TIFF)
+add_library(glow_ocio MODULE io/modules/ocio.cpp)
+target_link_libraries(glow_ocio PRIVATE glow_io OpenColorIO::OpenColorIO)
 add_library(glow_webp MODULE io/modules/webp.cpp)
 target_link_libraries(glow_webp PRIVATE glow_icc PkgConfig::webp)
 add_library(glow_luminance_chroma MODULE io/modules/luminance_chroma.cpp)
 target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
-add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma glow_png_jpeg glow_webp)
+add_custom_target(glow_modules DEPENDS glow_formats glow_luminance_chroma glow_ocio glow_png_jpeg glow_webp)
 configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.ttf COPYONLY)
 
 glow_layer(shot USES render io)

@@ -61,6 +61,23 @@ def write_layers(folder: Path, layers: Path) -> None:
         large.write(str(folder / f"{size}-layers.exr"))
 
 
+def write_sprites(folder: Path, picture: Pixels) -> None:
+    """Discs and rings, each cut from another place in a render: 1,000 files, 100 of them, and one sheet."""
+    random = np.random.default_rng(1)
+    distance = np.hypot(*np.mgrid[-64:64, -64:64])[..., None]
+    sprites = []
+    for _ in range(1000):
+        top, left, outer, inner = random.integers((200, 0, 36, -20), (950, 1790, 62, 24))
+        alpha = np.clip(np.minimum(outer - distance, distance - inner), 0, 1)
+        colour = as_codes(4 * picture[top : top + 128, left : left + 128]) * (alpha > 0)
+        sprites.append(np.concatenate([colour, alpha], axis=2).astype(np.float32))
+    for count in (100, 1000):
+        (folder / f"sprites-{count}").mkdir(exist_ok=True)
+        for i, sprite in enumerate(sprites[:count]):
+            write(folder / f"sprites-{count}/{i}.png", sprite, "uint8")
+    write(folder / "sheet.png", np.vstack([np.hstack(sprites[i : i + 16]) for i in range(0, 256, 16)]), "uint8")
+
+
 def main() -> None:
     folder, beauty_path, emission_path, layers = map(Path, sys.argv[1:])
     beauty, emission = at_hd(read(beauty_path)), at_hd(read(emission_path))
@@ -92,12 +109,14 @@ def main() -> None:
     write(folder / "hd-clean.png", as_codes(at_hd(read(TESTDATA / "beauty.exr"))), "uint8")
     for size in ("256", "uhd"):
         write(folder / f"{size}.png", as_codes(mirrored(beauty, *SIZES[size])), "uint8")
+    write(folder / "photo.jpg", as_codes(mirrored(beauty, 6000, 4000)), "uint8")
     disc = np.clip(90 - np.hypot(*np.mgrid[-128:128, -128:128]), 0, 1)[..., None].astype(np.float32)
     sprite = as_codes(mirrored(at_hd(read(TESTDATA / "beauty.exr")), 256, 256)) * disc
     write(folder / "sprite.png", np.concatenate([sprite, disc], axis=2), "uint8")
     distance = np.hypot(*np.mgrid[-255:256, -255:256])[..., None]
     write(folder / "kernel.exr", ((1 + distance) ** -2 * (distance < 255)).astype(np.float32), "float")
     write_layers(folder, layers)
+    write_sprites(folder, at_hd(read(TESTDATA / "beauty.exr")))
 
 
 main()

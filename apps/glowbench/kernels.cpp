@@ -81,7 +81,7 @@ class Kernels {
     frame.spread(nullptr);
     frame.for_each_band(1, nullptr, [&](Band& band) {
       frame.result(band, false);
-      return Commit();
+      return std::vector<Plane>();
     });
     device_.finish();
   }

@@ -143,6 +143,29 @@ def sequences() -> Iterator[Case]:
     yield Case("2,000 small frames, each", frames("256", 2000), "200 of them", frames("256", 200), 1.1)
 
 
+def everyday() -> Iterator[Case]:
+    for size, label in SIZES.items():
+        plain = f"glowtool {size}.exr {size}-emission.exr -o out.jpg"
+        for view, target in (("agx", 1.2), ("neutral", 1.2), ("aces", 2.5)):
+            viewed = Command(f"{plain} --view {view}")
+            yield Case(f"{label} to JPEG, {view}", viewed, "no view", Command(plain), target)
+        yield Case(f"{label}, --edge wrap", glow(size, "--edge wrap"), "default", glow(size))
+    for label, file in (("HD", "hd.jpg"), ("24-megapixel", "photo.jpg")):
+        job = f"glowtool {file} -o out.jpg"
+        yield Case(f"{label} JPEG, recovery", Command(job), "none", Command(f"{job} --recover 0"))
+
+    def folder(count: int, options: str = "") -> Command:
+        return Command(f"glowtool -q sprites-{count} -o glowing/ {options}", frames=count)
+
+    for name, options, target in (("", "", 1.5), (", outline, --pad auto", "--look outline --pad auto", None)):
+        libpng = Command("libpng_copy sprites-1000 copies", frames=1000)
+        yield Case(f"1,000 sprites{name}, each", folder(1000, options), "libpng's copy", libpng, target)
+    yield Case("100 sprites, each", folder(100), "1,000", folder(1000))
+    sheet = "glowtool sheet.png -o out.png"
+    for cells in ("16x16", "128x128"):
+        yield Case(f"a 2048×2048 sheet, --cells {cells}", Command(f"{sheet} --cells {cells}"), "one picture", Command(sheet))
+
+
 def diff() -> Iterator[Case]:
     for label, file in (("HD", "hd.exr"), ("UHD", "uhd.exr"), ("multilayer", "layers.exr")):
         for state, strength, status in (("equal", 0, 0), ("different", 0.5, 1)):
@@ -183,5 +206,5 @@ def lens() -> Iterator[Case]:
 
 
 SUITES: dict[str, Callable[[], Iterator[Case]]] = {
-    suite.__name__: suite for suite in (headline, sizes, exr, sources, formats, looks, sequences, diff, lens)
+    suite.__name__: suite for suite in (headline, sizes, exr, sources, formats, looks, sequences, everyday, diff, lens)
 }

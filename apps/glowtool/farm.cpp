@@ -50,10 +50,12 @@ int farm_command(const Words& words, Context& context) {
 
   Sequence sequence = options.sequence(context);
   if (sequence.frames().empty())
-    fail_usage("farm: there are no frames to share out; name a sequence such as beauty.####.exr");
+    fail_usage(
+        "farm: there are no frames to share out; name a sequence such as beauty.####.exr, or split a folder "
+        "with --shard");
   farm.frames = sequence.frames();
   farm.inputs = {options.beauty()};
-  if (!options.mask().empty()) farm.inputs.push_back(options.mask());
+  if (!options.second_name().empty()) farm.inputs.push_back(options.second_name());
   farm.options = parser.given();
   std::erase_if(farm.options, is_for_the_farm);
   const std::string guesses = sequence.settle_guesses(context.use_threads(0)).text();

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "base/text.h"
 #include "job_options.h"
 #include "sequence/command_line.h"
 
@@ -19,6 +20,7 @@ constexpr const char* heading = R"(glowtool adds glow to rendered images.
   glowtool shot.exr -o out.exr -o preview.png          finds the emission layer
   glowtool shot.exr -o out.exr --crypto 'neon_*=2'     chosen objects, twice as strong
   glowtool b.####.exr e.####.exr -o out.####.exr       a sequence
+  glowtool sprites/ -o glowing/ --look outline         a folder
 
   --strength 0.5    how much glow          --size 12%        how wide
   --tint '#ffd0a0'  its colour             --threshold 1     only what is brighter
@@ -42,26 +44,29 @@ class Reporter {
 
   void hear(FrameResult& result) {
     Report& report = result.report;
-    const std::string prefix = sequence_.is_still() ? "" : fmt::format("frame {}: ", *result.job.frame);
     ++counts_.at(static_cast<size_t>(result.status));
     if (result.status == Status::failed) {
-      console_.error(prefix + result.error);
-      if (!sequence_.is_still()) failed_.insert(*result.job.frame);
+      console_.error(about(result.job, result.error));
+      if (has_frames()) failed_.insert(*result.job.frame);
     }
-    if (result.status == Status::written) compare_reading(result);
+    if (result.status == Status::written) {
+      note(report);
+      if (has_frames()) compare_reading(report);
+    }
     if (result.status == Status::planned) {
       work_[result.index] = fmt::format("{} -> {}\n", shell_words(result.job.files_read()),
                                         shell_words(result.job.files_written()));
     }
-    for (const std::string& warning : report.warnings) console_.warn(prefix + warning);
+    for (const std::string& warning : report.warnings) console_.warn(about(result.job, warning));
     if (keeps_frames_) frames_[result.index] = to_json(result);
   }
 
   void sum_up(double seconds) {
-    if (sequence_.is_still() || (!work_.empty() && failed_.empty())) return;
+    if (sequence_.is_still() || (!work_.empty() && exit_status() == 0)) return;
     const std::string totals = fmt::format("{} written, {} skipped, {} failed in {:.1f} s", counts_[0],
                                            counts_[1], counts_[2], seconds);
-    if (failed_.empty()) return console_.note(totals);
+    if (exit_status() == 0) return console_.note(totals);
+    if (!has_frames()) return console_.error(totals);
     console_.error(fmt::format("{}; the failed frames are {}", totals,
                                frames_text(std::vector(failed_.begin(), failed_.end()))));
   }
@@ -86,12 +91,26 @@ class Reporter {
   }
 
  private:
-  void compare_reading(FrameResult& result) {
-    Report& report = result.report;
-    if (counts_[0] == 1) {
-      for (const std::string& note : report.notes) console_.note(note);
-      console_.note(report.source);
+  bool has_frames() const { return !sequence_.is_still() && !sequence_.folder(); }
+
+  /// `message`, with the frame or the file that it is about.
+  std::string about(const FrameJob& job, const std::string& message) const {
+    if (has_frames()) return fmt::format("frame {}: {}", *job.frame, message);
+    return sequence_.is_still() || message.starts_with(job.beauty) ? message : job.beauty + ": " + message;
+  }
+
+  /// The first frame speaks for a sequence. The files of a folder may each be read in their own way.
+  void note(const Report& report) {
+    const bool is_first = counts_[0] == 1;
+    for (const std::string& text : report.notes) {
+      if ((is_first || !has_frames() || text == cut_halo_note) && notes_.insert(text).second)
+        console_.note(text);
     }
+    if (is_first || (!has_frames() && !readings_.contains(report.reading))) console_.note(report.source);
+    if (!has_frames()) readings_.insert(report.reading);
+  }
+
+  void compare_reading(Report& report) {
     // A black mask can be read any way.
     if (report.is_black || !readings_.insert(report.reading).second || readings_.size() == 1) return;
     report.warnings.push_back("the reading changes within the sequence: here " + report.source);
@@ -119,6 +138,7 @@ class Reporter {
   std::array<size_t, status_names.size()> counts_{};
   std::set<int> failed_;
   std::set<std::string> readings_;
+  std::set<std::string> notes_;
   std::map<size_t, Json> frames_;
   std::map<size_t, std::string> work_;
 };
@@ -148,6 +168,9 @@ int glow_command(const Words& words, Context& context) {
   Sequence sequence = options.sequence(context);
   if (!sequence.gaps().empty())
     console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
+  if (const Folder* folder = sequence.folder(); folder && !folder->passed_over().empty())
+    console.note("passed over, as they are not images that glowtool reads: " +
+                 list_names(folder->passed_over()));
   context.reports.start();
   Stopwatch clock;
   RenderContext& renderer = context.use_threads(threads);

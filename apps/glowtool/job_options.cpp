@@ -1,8 +1,10 @@
 #include "job_options.h"
 
 #include <algorithm>
+#include <filesystem>
 #include "base/error.h"
 #include "look/values.h"
+#include "shot/find_view.h"
 #include "shot/look_reader.h"
 
 namespace glow::app {
@@ -23,11 +25,12 @@ std::string_view lack_of(const Field& field, const GlowSettings& glow, const Fra
     return "a job with no MASK and no other source";
   if (name == "id-layer" && source.ids.empty()) return "--id";
   if (name == "allow-unmatched" && !source.picks_objects()) return "--crypto or --id";
-  if ((name == "mask-as" || name == "mask-alpha") && source.full_frame)
-    return "a mask, which --full-frame does not use";
+  if ((name == "mask-as" || name == "mask-alpha") && source.ignores_masks())
+    return source.silhouette ? "a mask, which --silhouette does not use"
+                             : "a mask, which --full-frame does not use";
   const auto has_threshold = [](const Term& term) { return term.threshold.has_value(); };
-  const bool thresholds = source.threshold || source.full_frame || !chooses || !source.speculars.empty() ||
-                          std::ranges::any_of(source.cryptos, has_threshold) ||
+  const bool thresholds = source.threshold || source.full_frame || (!chooses && !source.silhouette) ||
+                          !source.speculars.empty() || std::ranges::any_of(source.cryptos, has_threshold) ||
                           std::ranges::any_of(source.ids, has_threshold) ||
                           std::ranges::any_of(source.glow_layers, has_threshold);
   return name == "knee" && !thresholds ? "--threshold" : "";
@@ -56,8 +59,12 @@ Look load_look(const LookRequest& request, Context& context) {
 
 void JobOptions::add_inputs(Parser& parser) {
   parser.positional("BEAUTY", job_.beauty);
-  parser.positional("MASK", job_.mask);
+  parser.positional("MASK", second_name_);
+  parser.further_names(further_names_);
   parser.group("Input");
+  parser.option("--mask", "MASK",
+                "MASK, where every input is a beauty. It may hold {name}, or be a folder that ends in /.",
+                job_.mask);
   parser.option("--beauty-layer", "NAME", "The layer of BEAUTY that receives the glow.", job_.beauty_layer);
   parser.option("--protect", "MATTE",
                 "Hold the glow back from a foreground object: a matte file, or a channel of the inputs.",
@@ -69,7 +76,7 @@ void JobOptions::add_inputs(Parser& parser) {
                 job_.colour_space);
   parser.option("--assume", "WHAT=ANSWER,...",
                 "Answers in place of guesses from the pixels, as info prints them: mask=matte|light, "
-                "alpha=opaque|transparency|cut-out|glow-map|data.",
+                "alpha=opaque|transparency|cut-out|glow-map|data, pad=N.",
                 [this](Text text) { job_.assumed = Guesses::parse(text); });
 }
 
@@ -99,7 +106,9 @@ void JobOptions::add_look(Parser& parser) {
 void JobOptions::add_outputs(Parser& parser) {
   parser.group("Output");
   parser.option(
-      "-o,--output", "OUT", "Where to write; the extension picks the format. Repeatable.",
+      "-o,--output", "OUT",
+      "Where to write; the extension picks the format. Repeatable. If it ends in / or holds {name}, every "
+      "input is a beauty: files, folders or quoted patterns.",
       [this](Text path) { job_.outputs.push_back(path); }, Times::repeatedly);
   parser.option("--show", "WHAT",
                 "What OUT holds: result, source, glow, octave:K or buffers (a contact sheet).",
@@ -121,21 +130,29 @@ void JobOptions::add_outputs(Parser& parser) {
                 });
   parser.option("--compression", "NAME[:LEVEL]", "Default: the beauty's where that is lossless, else ZIP.",
                 [this](Text name) { job_.compression = parse_compression(name); });
-  parser.option("--view", "NAME",
-                "The OpenColorIO view for integer outputs, or default. Without it they clip and are sRGB.",
-                job_.view);
+  const auto add_viewing = [&](const std::string& name, std::string_view placeholder, std::string_view help) {
+    parser.option("--" + name, placeholder, help,
+                  [this, name](Text value) { set_viewing(job_.viewing, name, value); });
+  };
+  add_viewing("view", "NAME",
+              "The tone mapping of integer outputs: agx, neutral, aces, or an OpenColorIO view or default. "
+              "Without it they clip.");
+  add_viewing("exposure", "STOPS", "Scales the picture on its way to an integer output, before any view.");
+  add_viewing("display", "NAME", "The OpenColorIO display that the view is for, as which OUT is labelled.");
+  add_viewing("view-look", "NAME",
+              "An OpenColorIO look for the view, such as Punchy in Blender's configuration.");
   parser.option("--alpha", "auto|keep|opaque", "Whether OUT keeps the beauty's alpha.", [this](Text choice) {
     job_.alpha = static_cast<AlphaChoice>(parse_choice(choice, "auto|keep|opaque"));
   });
 }
 
 void JobOptions::add_sequence(Parser& parser) {
-  parser.group("Sequences (####, %04d or $F4 in a file name is the frame number)");
+  parser.group("Sequences and folders (####, %04d or $F4 in a file name is the frame number)");
   parser.option("--frames", "RANGES", "Such as 1001-1100x2,1200. Default: those on disk.",
                 [this](Text text) { frames_ = parse_frames(text); });
   parser.option("--frame", "N", "The frame number of a still, for animation.",
                 [this](Text text) { job_.frame = parse_integer(text); });
-  parser.option("--shard", "K/N", "Only the Kth of N parts of the frames, from 1.",
+  parser.option("--shard", "K/N", "Only the Kth of N parts of the frames or files, from 1.",
                 [this](Text text) { shard_ = parse_shard(text); });
   parser.flag("--skip-existing",
               "Leave frames whose outputs are there already, unless other settings made them.",
@@ -154,20 +171,40 @@ void JobOptions::add_device(Parser& parser) {
                 [this](Text name) { job_.device = parse_device(name); });
 }
 
+bool JobOptions::is_for_many() const { return std::ranges::any_of(job_.files_written(), is_name_template); }
+
 FrameJob JobOptions::job(Context& context) const {
   if (job_.beauty.empty())
     fail_usage("there is no input; try glowtool beauty.exr mask.exr -o out.exr, or --help");
   FrameJob job = job_;
+  if (!is_for_many()) {
+    if (!further_names_.empty() || (!job_.mask.empty() && !second_name_.empty()))
+      fail_usage("'{}' is one name too many; for many beauties end OUT in /, or put {{name}} in it",
+                 further_names_.empty() ? second_name_ : further_names_[0]);
+    if (job.mask.empty()) job.mask = second_name_;
+  }
   job.guard = &context.guard;
   job.look = load_look(look_, context);
-  if (!job.wedges.empty()) check_options(job);
+  if (!job.wedges.empty()) is_for_many() ? check_sheet(job) : check_options(job);
   warn_of_idle_options(job, look_.settings(), context.console);
   return job;
 }
 
 Sequence JobOptions::sequence(Context& context) const {
   if (job_.frame && !frames_.empty()) fail_usage("--frame and --frames cannot be used together");
-  return {job(context), frames_, shard_};
+  const FrameJob whole = job(context);
+  std::error_code error;
+  if (!is_for_many() && std::filesystem::is_directory(whole.beauty, error))
+    fail("{}: is a folder, not a file; for all its images end OUT in /, or put {{name}} in it", whole.beauty);
+  if (!is_for_many()) return {whole, frames_, shard_};
+
+  Words inputs{whole.beauty};
+  if (!second_name_.empty()) inputs.push_back(second_name_);
+  std::ranges::copy(further_names_, std::back_inserter(inputs));
+  if (inputs.size() == 1 && FramePattern::of_input(whole.beauty).has_number())
+    return {Folder::job_for(whole, {whole.beauty}), frames_, shard_};
+  if (!frames_.empty()) fail_usage("--frames needs a sequence such as beauty.####.exr, not many files");
+  return {Folder(whole, inputs), shard_};
 }
 
 }  // namespace glow::app

@@ -22,14 +22,20 @@ class JobOptions {
   /// After parsing. Both warn of options that can have no effect.
   FrameJob job(Context& context) const;
   Sequence sequence(Context& context) const;
-  const std::string& mask() const { return job_.mask; }
+  const std::string& second_name() const { return second_name_; }
   std::string& beauty() { return job_.beauty; }
 
   bool skip_existing = false;
   ProgressStyle progress = ProgressStyle::automatic;
 
  private:
+  /// Whether an output makes every input a beauty.
+  bool is_for_many() const;
+
   FrameJob job_;
+  /// MASK, or more beauties.
+  std::string second_name_;
+  Words further_names_;
   LookRequest look_;
   std::vector<int> frames_;
   Shard shard_;

@@ -154,8 +154,14 @@ bool Parser::parse(const Words& words, Console& console) {
   if (help) console.result(help_page(app_->get_description(), help_groups(*app_), *help));
   if (version) console.result("glowtool " GLOW_VERSION "\n");
   if (help || version) return false;
-  for (const std::string& word : app_->remaining()) {
-    if (word != "--") fail_unexpected(*app_, word);
+  for (bool are_names = false; const std::string& word : app_->remaining()) {
+    if (word == "--") {
+      are_names = true;
+    } else if (further_names_ && !word.empty() && (are_names || !word.starts_with('-'))) {
+      further_names_->push_back(word);
+    } else {
+      fail_unexpected(*app_, word);
+    }
   }
   return true;
 }

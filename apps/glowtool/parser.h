@@ -35,6 +35,8 @@ class Parser {
   /// Puts the options that follow under this title in --help.
   void group(std::string_view title) { group_ = title; }
   void positional(const std::string& name, std::string& target);
+  /// Takes any further names, which would otherwise be refused.
+  void further_names(Words& target) { further_names_ = &target; }
   void flag(const std::string& names, std::string_view help, bool& target);
   /// The handler gets "true", or what follows "=".
   void flag(const std::string& names, std::string_view help, const Handler& handler,
@@ -59,6 +61,7 @@ class Parser {
   std::unique_ptr<CLI::App> app_;
   std::map<const CLI::Option*, Handler> in_order_;
   Reports* reports_ = nullptr;
+  Words* further_names_ = nullptr;
   std::string group_ = "Options";
 };
 

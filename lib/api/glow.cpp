@@ -3,6 +3,7 @@
 #include "device/cuda.h"
 #include "render/memory/memory_renderer.h"
 #include "shot/find_images.h"
+#include "shot/find_view.h"
 #include "shot/look_reader.h"
 #include "shot/run_frame.h"
 
@@ -33,11 +34,15 @@ Pixels pixels_of(const ImageView& image, const std::string& name) {
   return pixels;
 }
 
-LookRequest request_of(const Options& options) {
+/// Takes out of the settings those that are the `viewing`'s.
+LookRequest request_of(const Options& options, Viewing& viewing) {
   LookRequest request;
   request.add_look(options.look);
-  for (const auto& [name, value] : options.settings)
-    name == "look" ? request.add_look(value) : request.add_setting({&find_field(name), value, name});
+  for (const auto& setting : options.settings) {
+    const std::string& name = setting.first;
+    if (!with_context(name, [&] { return set_viewing(viewing, name, setting.second); }))
+      request.add(name, setting.second);
+  }
   return request;
 }
 
@@ -45,8 +50,9 @@ LookRequest request_of(const Options& options) {
 
 struct Glow::State {
   explicit State(const Options& options)
-      : loaded(request_of(options).load(
-            look_reader([this](const std::string& path) { look_files.push_back(path); }))),
+      : loaded(request_of(options, viewing).load(look_reader([this](const std::string& path) {
+          look_files.push_back(path);
+        }))),
         device(parse_device(options.device)),
         context(options.threads),
         renderer(loaded.look, context) {}
@@ -56,7 +62,23 @@ struct Glow::State {
     return std::move(report.warnings);
   }
 
+  /// `files` must last as long as the job.
+  MemoryJob job_for(const ImageView& beauty, const std::optional<ImageView>& mask, std::optional<int> frame,
+                    std::optional<InputFiles>& files) {
+    MemoryJob job{.beauty = pixels_of(beauty, "the beauty"),
+                  .mask = mask ? std::optional(pixels_of(*mask, "the mask")) : std::nullopt,
+                  .frame = frame,
+                  .device = device,
+                  .exposure = viewing.exposure};
+    files.emplace(job.beauty.box, false, 1, nullptr);
+    job.find_images = [&](const GlowSettings& glow, const Geometry& geometry, GlowPictures& pictures) {
+      find_images(*files, loaded.look, glow, geometry, context, pictures);
+    };
+    return job;
+  }
+
   std::vector<std::string> look_files;
+  Viewing viewing;
   LookFile loaded;
   DeviceChoice device;
   RenderContext context;
@@ -76,20 +98,27 @@ std::vector<std::string> Glow::apply(const ImageView& beauty, const std::optiona
 std::vector<std::string> Glow::apply_into(const ImageView& output, const ImageView& beauty,
                                           const std::optional<ImageView>& mask, std::optional<int> frame,
                                           void* cuda_stream) const {
-  MemoryJob job{.beauty = pixels_of(beauty, "the beauty"),
-                .mask = mask ? std::optional(pixels_of(*mask, "the mask")) : std::nullopt,
-                .output = pixels_of(output, "the output"),
-                .frame = frame,
-                .device = state_->device};
-  InputFiles files(job.beauty.box, false, 1, nullptr);
-  job.find_images = [&](const GlowSettings& glow, const Geometry& geometry, GlowPictures& pictures) {
-    find_images(files, state_->loaded.look, glow, geometry, state_->context, pictures);
-  };
-
+  std::optional<InputFiles> files;
+  MemoryJob job = state_->job_for(beauty, mask, frame, files);
+  job.output = pixels_of(output, "the output");
+  if (state_->viewing.changes_anything() && !is_coded(job.output.type))
+    fail_without_integers(state_->viewing, "");
+  job.view = find_view(state_->viewing, is_coded(job.beauty.type) ? srgb_space() : ColourSpace{},
+                       job.output.type, state_->context);
   Report report;
   const auto render = [&] { report = state_->renderer.render(job); };
   job.beauty.first.gpu ? in_order_on_stream(cuda_stream, render) : render();
   return state_->warnings_of(std::move(report));
+}
+
+Size Glow::output_size(const ImageView& beauty, const std::optional<ImageView>& mask,
+                       std::optional<int> frame, void* cuda_stream) const {
+  std::optional<InputFiles> files;
+  const MemoryJob job = state_->job_for(beauty, mask, frame, files);
+  Box box;
+  const auto measure = [&] { box = state_->renderer.output_size(job); };
+  job.beauty.first.gpu ? in_order_on_stream(cuda_stream, measure) : measure();
+  return {box.width(), box.height()};
 }
 
 std::vector<std::string> Glow::apply_to_files(const std::string& beauty, const std::string& mask,
@@ -101,6 +130,7 @@ std::vector<std::string> Glow::apply_to_files(const std::string& beauty, const s
                      .frame = frame,
                      .look = state_->loaded.look,
                      .device = state_->device,
+                     .viewing = state_->viewing,
                      .guard = &guard};
   for (const std::string& path : state_->look_files) guard.will_read(path);
   announce_files(job, guard);

@@ -115,15 +115,15 @@ Pixels Surface::pixels() const {
   return {memory_, type_, box_, channels_, size, size * row_stride_, size * channel_stride_};
 }
 
-View Surface::view(int width) const {
+View Surface::view(int width, halide_type_t type) const {
   return {memory_,
-          halide_type_of<float>(),
+          type,
           {{box_.x.begin, width, 1},
            {box_.y.begin, box_.height(), row_stride_},
            {0, channels_, channel_stride_}}};
 }
 
-View Surface::padded() const { return view(round_up(box_.width(), row_padding)); }
+View Surface::padded() const { return view(round_up(box_.width(), row_padding), halide_type_of<float>()); }
 
 View Surface::flat(halide_type_t type) const {
   return {memory_, type, {{box_.x.begin, box_.width(), 1}, {box_.y.begin, box_.height(), row_stride_}}};

@@ -43,7 +43,7 @@ class Surface {
   Surface on_host() const;
 
   // For kernels: the window, the window with its padding, and the first channel as floats or as bits.
-  View exact() const { return view(box_.width()); }
+  View exact(halide_type_t type = halide_type_of<float>()) const { return view(box_.width(), type); }
   View padded() const;
   View floats() const { return flat(halide_type_of<float>()); }
   View bits() const { return flat(bits_type(type_)); }
@@ -54,7 +54,7 @@ class Surface {
  private:
   Surface(SampleType type, const Box& box, int channels, int stride, const Device& device);
   Surface at(ptrdiff_t samples) const;
-  View view(int width) const;
+  View view(int width, halide_type_t type) const;
   View flat(halide_type_t type) const;
 
   const Device* device_ = nullptr;

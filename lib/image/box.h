@@ -31,6 +31,7 @@ struct Box {
   int64_t area() const { return int64_t{width()} * height(); }
   bool empty() const { return x.empty() || y.empty(); }
   bool same_size(const Box& other) const { return width() == other.width() && height() == other.height(); }
+  Box grown(int by) const { return {x.grown(by), y.grown(by)}; }
   Box moved(int dx, int dy) const { return {x.moved(dx), y.moved(dy)}; }
   bool operator==(const Box&) const = default;
 };

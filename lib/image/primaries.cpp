@@ -4,7 +4,6 @@
 #include <cmath>
 
 namespace glow {
-namespace {
 
 Matrix operator*(const Matrix& a, const Matrix& b) {
   Matrix product{};
@@ -15,6 +14,10 @@ Matrix operator*(const Matrix& a, const Matrix& b) {
   }
   return product;
 }
+
+namespace {
+
+using glow::operator*;
 
 Rgb operator*(const Matrix& m, const Rgb& v) {
   const auto dot = [&](const Rgb& row) { return row[0] * v[0] + row[1] * v[1] + row[2] * v[2]; };

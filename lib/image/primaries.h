@@ -10,6 +10,9 @@ using Matrix = std::array<Rgb, 3>;
 
 constexpr Matrix identity_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
+/// `b`, and then `a`.
+Matrix operator*(const Matrix& a, const Matrix& b);
+
 /// CIE x and y of red, green, blue and white.
 using Primaries = std::array<float, 8>;
 

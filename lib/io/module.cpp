@@ -1,6 +1,7 @@
 #include "io/module.h"
 
 #include <dlfcn.h>
+#include <cstdlib>
 
 #include "base/error.h"
 #include "base/os/machine.h"
@@ -27,6 +28,16 @@ const CodecModule& png_jpeg_module() {
 const CodecModule& webp_module() {
   static const auto& module = load<const CodecModule>("libglow_webp.so");
   return module;
+}
+
+const ColourModule& colour_module() {
+  static const auto& module = load<const ColourModule>("libglow_ocio.so");
+  return module;
+}
+
+const char* users_colour_config() {
+  const char* path = std::getenv("OCIO");
+  return path && *path ? path : nullptr;
 }
 
 const FormatsModule& formats_module() {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "image/view.h"
 #include "io/reader.h"
 #include "io/writer.h"
 
@@ -29,16 +30,27 @@ class CodecModule {
 const CodecModule& png_jpeg_module();
 const CodecModule& webp_module();
 
-/// OpenImageIO and OpenColorIO.
+/// OpenColorIO. Its configuration is $OCIO, or else a built-in one for ACES.
+class ColourModule {
+ public:
+  virtual ~ColourModule() = default;
+
+  virtual ColourSpace find_colour_space(const std::string& name) const = 0;
+  /// Whether the display has one view that goes by that name.
+  virtual bool has_view(const Viewing& viewing) const = 0;
+  /// From `linear`, with no exposure. The view `aces` is the built-in one, if $OCIO has none.
+  virtual DisplayView view(const ColourSpace& linear, const Viewing& viewing) const = 0;
+  virtual ColourSpace display_space(const std::string& display) const = 0;
+};
+
+const ColourModule& colour_module();
+
+/// $OCIO, or null.
+const char* users_colour_config();
+
+/// OpenImageIO.
 class FormatsModule : public CodecModule {
  public:
-  /// A space of the OpenColorIO configuration, which is $OCIO or else a built-in one for ACES.
-  virtual ColourSpace find_colour_space(const std::string& name) const = 0;
-  /// From `linear` to the default display.
-  virtual ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const = 0;
-  /// What that gives.
-  virtual ColourSpace view_space(const std::string& view) const = 0;
-
   /// The perceptual difference of two pictures, as finite floats in linear Rec. 709.
   virtual FlipError flip(const RgbPlanes& golden, const RgbPlanes& actual, bool hdr, int threads) const = 0;
 

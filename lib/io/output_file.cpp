@@ -51,14 +51,19 @@ void take_over_access(const struct stat& older, const std::string& path, int des
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)), target_(resolved_path(path_)) {
+OutputFile::OutputFile(std::string path, bool makes_folders)
+    : path_(std::move(path)), target_(resolved_path(path_)) {
   struct stat older{};
   const bool replaces = stat(target_.c_str(), &older) == 0;
   if (!replaces && errno != ENOENT) fail_with_errno();
   if (replaces && !S_ISREG(older.st_mode)) fail("{}: cannot write: it is not a regular file", path_);
   if (replaces && access(target_.c_str(), W_OK) != 0) fail_with_errno();
 
-  const std::string temporary = std::filesystem::path(target_).replace_filename(temporary_name());
+  std::filesystem::path folder = std::filesystem::path(target_).parent_path();
+  for (std::error_code error; makes_folders && !exists(folder, error) && !error;
+       folder = folder.parent_path())
+    lacks_folder_ = true;
+  const std::string temporary = folder / temporary_name();
   const std::scoped_lock lock(unpublished().mutex);
   const mode_t mode = replaces ? older.st_mode & 0777 : 0666;
   descriptor_ = open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -113,6 +118,9 @@ void OutputFile::close() {
 
 void OutputFile::publish() {
   const std::scoped_lock lock(unpublished().mutex);
+  std::error_code error;
+  if (lacks_folder_) create_directories(std::filesystem::path(target_).parent_path(), error);
+  if (error) fail("{}: cannot make its folder: {}", path_, error.message());
   if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();
   unpublished().paths.erase(temporary_);
 }

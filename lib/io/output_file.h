@@ -13,8 +13,9 @@ namespace glow {
 /// file stays as it is until publish().
 class OutputFile {
  public:
-  /// Refuses at once what could not be published later.
-  explicit OutputFile(std::string path);
+  /// Refuses at once what could not be published later. If it `makes_folders`, those that are missing appear
+  /// only as it is published.
+  explicit OutputFile(std::string path, bool makes_folders = false);
   /// Removes the file unless it was published.
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
@@ -38,6 +39,7 @@ class OutputFile {
   std::string path_;
   std::string target_;
   std::string temporary_;
+  bool lacks_folder_ = false;
   int descriptor_ = -1;
   uint64_t appended_ = 0;
   uint64_t flushed_to_ = 0;

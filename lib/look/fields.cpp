@@ -25,14 +25,25 @@ void add_colour(Table& table) {
              "Saturation of the glow about its luminance, before the tint.");
   fields.add("glow-max", "MAX", &GlowSettings::ceiling, number_in(0, brightest),
              "Caps each channel of the glow after its strength, as an 8-bit buffer does.");
-  fields.add_choice("edge", "auto|mirror|clamp|black", &GlowSettings::edge,
-                    "What lies outside the output's data window; auto is black for a cut-out, else mirror.");
+  fields.add_choice("edge", "auto|mirror|clamp|black|wrap", &GlowSettings::edge,
+                    "What lies outside the output's data window; auto is black for a cut-out or with "
+                    "padding, else mirror. wrap is for textures that tile.");
 
   FieldList<Look> whole(table, [](Look& look, size_t) -> auto& { return look; });
   whole.group(table.back().group);
-  whole.add_choice("blend", "add|screen|conserve|alpha-add", &Look::blend, "How the glow joins the beauty.");
+  whole.add_choice("blend", "add|screen|conserve|alpha-add|behind", &Look::blend,
+                   "How the glow joins the beauty.");
   whole.add_choice("space", "linear|stored", &Look::space,
                    "Work in linear light, or on the stored values as real-time glow does.");
+}
+
+void add_canvas(Table& table) {
+  FieldList<Look> fields(table, [](Look& look, size_t) -> auto& { return look; });
+  fields.group("Sprites");
+  fields.add("pad", "N|auto", &Look::pad, parse_padding,
+             "Grow the canvas on every side by N pixels, or until the halo has faded.");
+  fields.add("cells", "COLUMNSxROWS", &Look::cells, parse_cells,
+             "A sprite sheet: each cell is glowed, and padded, as if it were a file of its own.");
 }
 
 void add_source(Table& table) {
@@ -50,6 +61,8 @@ void add_source(Table& table) {
                     "Whether MASK's colour is still to be multiplied by its alpha; auto follows the format.");
   fields.add_flag("glow-in-alpha", &Source::glow_in_alpha, "With no MASK, the beauty's alpha is a glow map.");
   fields.add_flag("full-frame", &Source::full_frame, "Everything in the beauty above the threshold glows.");
+  fields.add_flag("silhouette", &Source::silhouette,
+                  "The beauty's alpha glows, in white: an outer glow in the colour of the tint.");
   fields.add_terms("glow-layer", "NAME[=GAIN]", &Source::glow_layers,
                    "A layer of emitted light, from MASK or else BEAUTY. Repeatable.");
   fields.add_terms("crypto", "PATTERN[=GAIN]", &Source::cryptos,
@@ -70,6 +83,9 @@ void add_source(Table& table) {
              "Only light above T glows. Full frames and highlights default to 1, or 0.5 in integer files.");
   fields.add("knee", "K", &Source::knee, number_in(0, 1),
              "Softness of the threshold, as a share of it; 0 is hard.");
+  fields.add("recover", "B", &Source::recover, number_in(0, largest_gain),
+             "Give the clipped lights of a thresholded beauty up to B times their value; 0 is off. Integer "
+             "files default to 50.");
   fields.add("clamp", "MAX", &Source::clamp, number_in(1e-6, brightest),
              "Scale down source pixels brighter than MAX, such as fireflies.");
 }
@@ -114,6 +130,7 @@ Table make_fields() {
   Table table;
   add_colour(table);
   add_source(table);
+  add_canvas(table);
   add_effects(table);
   add_grade<&SourceSettings::before_matte>(table, "colour-scale", "colour-offset", "colour-max",
                                            "Multiplies the colour before the matte.");

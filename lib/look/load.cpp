@@ -57,6 +57,10 @@ void LookRequest::add_setting(Setting setting) {
   settings_.push_back(std::move(setting));
 }
 
+void LookRequest::add(const std::string& name, const std::string& value) {
+  name == "look" ? add_look(value) : add_setting({&find_field(name), value, name});
+}
+
 LookFile LookRequest::load(const LookReader& reader) const {
   LookFile all;
   if (!names_.empty()) all.look.glows.clear();

@@ -20,6 +20,8 @@ class LookRequest {
   Setting for_last_look(Setting setting) const;
   /// The last of a field's values wins, so that a wrapper script's defaults can be overridden.
   void add_setting(Setting setting);
+  /// Either of those, by the name of its option without the dashes.
+  void add(const std::string& name, const std::string& value);
 
   const std::vector<Setting>& settings() const { return settings_; }
   /// With no look named, the settings apply to the defaults.

@@ -22,13 +22,18 @@ int GlowSettings::octave_count() const {
 }
 
 EffectTraits Look::traits() const {
-  EffectTraits all;
+  EffectTraits all{.has_direction = cells.count() > 1};
   for (const GlowSettings& glow : glows) all = either(all, glow.traits());
   return all;
 }
 
 int Look::octave_count() const {
   return std::ranges::max(glows | std::views::transform(&GlowSettings::octave_count));
+}
+
+bool Look::needs_shape() const {
+  return blend == Blend::behind ||
+         std::ranges::any_of(glows, &SourceSettings::silhouette, &GlowSettings::source);
 }
 
 }  // namespace glow

@@ -17,9 +17,9 @@ using Effects = std::tuple<Gaussians, Streaks, Kernel, Aperture, Taps>;
 enum class MaskAs { automatic, light, weight, coverage };
 enum class MaskAlpha { automatic, straight, premultiplied };
 enum class Space { linear, stored };
-/// `automatic` is black for a cut-out, and else mirror.
-enum class Edge { automatic, mirror, clamp, black };
-enum class Blend { add, screen, conserve, alpha_add };
+/// `automatic` is black for a cut-out or with padding, and else mirror.
+enum class Edge { automatic, mirror, clamp, black, wrap };
+enum class Blend { add, screen, conserve, alpha_add, behind };
 
 /// What glows.
 struct SourceSettings {
@@ -29,6 +29,7 @@ struct SourceSettings {
   MaskAlpha mask_alpha = MaskAlpha::automatic;
   bool glow_in_alpha = false;
   bool full_frame = false;
+  bool silhouette = false;
   std::vector<Term> glow_layers;
   std::vector<Term> cryptos;
   std::vector<Term> ids;
@@ -37,10 +38,13 @@ struct SourceSettings {
   bool allow_unmatched = false;
   std::optional<double> threshold;
   double knee = 0.5;
+  /// Absent to leave it to the kind of picture.
+  std::optional<double> recover;
   std::optional<double> clamp;
   Grade before_matte;
   Grade after_matte;
 
+  bool ignores_masks() const { return full_frame || silhouette; }
   bool picks_objects() const { return !cryptos.empty() || !ids.empty(); }
 };
 
@@ -74,9 +78,13 @@ struct Look {
   std::vector<GlowSettings> glows = std::vector<GlowSettings>(1);
   Blend blend = Blend::add;
   Space space = Space::linear;
+  Padding pad;
+  Cells cells;
 
   EffectTraits traits() const;
   int octave_count() const;
+  /// Whether it takes the beauty's alpha for its shape.
+  bool needs_shape() const;
 };
 
 constexpr size_t most_glows = 32;

@@ -67,7 +67,10 @@ int version_of(const toml::table& table, std::string_view source) {
 
 /// Writes in each default of version 1 that has since changed, unless the file has a value of its own. A
 /// release that changes a default adds the old one here.
-void migrate_from_version_1(toml::table& table) { table.insert("edge", "mirror"); }
+void migrate_from_version_1(toml::table& table) {
+  table.insert("edge", "mirror");
+  table.insert("recover", 0);
+}
 
 LookFile base_of(const toml::table& table, std::string_view source, const BaseLoader& load_base) {
   const toml::node* base = table.get("base");

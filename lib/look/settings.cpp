@@ -1,5 +1,7 @@
 #include "look/settings.h"
 
+#include <array>
+#include <ranges>
 #include <set>
 
 #include "base/text.h"
@@ -10,6 +12,15 @@ namespace {
 /// These say that only a part of the frame glows.
 bool chooses_a_source(const Field& field) {
   return is_listed("glow-in-alpha,glow-layer,crypto,id,mask-channel", field.name);
+}
+
+/// These each take the whole source from the beauty, in a way of their own.
+constexpr std::array<std::pair<std::string_view, bool SourceSettings::*>, 2> whole_sources{
+    {{"full-frame", &SourceSettings::full_frame}, {"silhouette", &SourceSettings::silhouette}}};
+
+bool is_at_odds(const Field& field, std::string_view whole_source) {
+  return field.name != whole_source &&
+         (chooses_a_source(field) || std::ranges::count(std::views::keys(whole_sources), field.name) > 0);
 }
 
 /// Calls `action` with each setting and the index of each glow that it is for.
@@ -41,7 +52,9 @@ Look with_settings(Look look, std::span<const Setting> settings) {
     GlowSettings& glow = look.glows[index];
     if (field.before) field.before(glow);
     if (field.terms) (glow.source.*field.terms).clear();
-    if (chooses_a_source(field)) glow.source.full_frame = false;
+    for (const auto& [name, is_on] : whole_sources) {
+      if (is_at_odds(field, name) && setting.text != "false") glow.source.*is_on = false;
+    }
   });
   for_each_use(look, settings, [&](const Setting& setting, size_t glow) {
     if (!setting.term) return setting.field->set(look, glow, setting.text);
@@ -61,9 +74,11 @@ Look with_settings(Look look, std::span<const Setting> settings) {
 void check_conflicts(std::span<const Setting> settings, const Look& result) {
   for_each_use(result, settings, [&](const Setting& setting, size_t glow) {
     const Field& field = *setting.field;
-    if (result.glows[glow].source.full_frame && chooses_a_source(field) &&
-        (field.terms || !field.get(result, glow).empty()))
-      fail_usage("cannot be used with full-frame, which makes everything glow; leave one out");
+    for (const auto& [name, is_on] : whole_sources) {
+      if (result.glows[glow].source.*is_on && is_at_odds(field, name) &&
+          (field.terms || !field.get(result, glow).empty()))
+        fail_usage("cannot be used with {}, which makes everything glow; leave one out", name);
+    }
   });
 }
 

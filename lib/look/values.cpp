@@ -53,6 +53,25 @@ Resolution parse_resolution(std::string_view text) {
   return {parse_integer(sides[0], 1, longest), parse_integer(sides[1], 1, longest)};
 }
 
+Padding parse_padding(std::string_view text) {
+  const std::string size = lower(trim(text));
+  if (size == "auto") return {.is_automatic = true};
+  const auto pixels = to_integer(size.substr(0, size.size() - (size.ends_with("px") ? 2 : 0)));
+  if (!pixels || *pixels < 0 || *pixels > most_padding)
+    fail_usage("'{}' is neither auto nor a number of pixels from 0 to {}", text, most_padding);
+  return {*pixels};
+}
+
+Cells parse_cells(std::string_view text) {
+  constexpr int most = 65'536;
+  const std::string grid = lower(text);
+  const auto counts = split(grid, 'x');
+  if (counts.size() != 2) fail_usage("'{}' is not of the form COLUMNSxROWS, such as 8x4", text);
+  const Cells cells{parse_integer(counts[0], 1, most), parse_integer(counts[1], 1, most)};
+  if (cells.columns > most / cells.rows) fail_usage("'{}' is past the limit of {} cells", text, most);
+  return cells;
+}
+
 Interval parse_interval(std::string_view text) {
   const auto ends = parse_numbers(text, -largest_gain, largest_gain, 2);
   if (ends.size() != 2 || ends[1] - ends[0] < 1e-9)
@@ -86,6 +105,15 @@ std::string to_text(const Interval& interval) { return fmt::format("{},{}", inte
 std::string to_text(const Resolution& resolution) {
   if (resolution.width == 0) return to_text(resolution.percent) + "%";
   return fmt::format("{}x{}", resolution.width, resolution.height);
+}
+
+std::string to_text(const Padding& padding) {
+  if (padding.is_automatic) return "auto";
+  return padding.pixels > 0 ? std::to_string(padding.pixels) : "";
+}
+
+std::string to_text(const Cells& cells) {
+  return cells.count() > 1 ? fmt::format("{}x{}", cells.columns, cells.rows) : "";
 }
 
 }  // namespace glow

@@ -33,6 +33,23 @@ struct Resolution {
   double percent = 100;
 };
 
+/// What is added to the canvas on every side.
+struct Padding {
+  int pixels = 0;
+  /// As much as the halo needs.
+  bool is_automatic = false;
+
+  bool is_wanted() const { return is_automatic || pixels > 0; }
+};
+
+/// How a sprite sheet is divided.
+struct Cells {
+  int columns = 1;
+  int rows = 1;
+
+  int count() const { return columns * rows; }
+};
+
 struct Interval {
   double low = 0;
   double high = 1;
@@ -61,6 +78,7 @@ struct Term {
 
 constexpr double largest_gain = 1e6;
 constexpr size_t most_octaves = 16;
+constexpr int most_padding = 32'767;
 
 inline auto number_in(double lowest, double highest) {
   return [=](std::string_view text) { return parse_number(text, lowest, highest); };
@@ -76,6 +94,8 @@ inline double parse_angle(std::string_view text) { return parse_number(text, -36
 
 Length parse_length(std::string_view text);
 Resolution parse_resolution(std::string_view text);
+Padding parse_padding(std::string_view text);
+Cells parse_cells(std::string_view text);
 Interval parse_interval(std::string_view text);
 Tint parse_tint(std::string_view text);
 /// NAME or NAME=GAIN.
@@ -87,6 +107,9 @@ std::string to_text(std::span<const double> numbers);
 std::string to_text(const Length& length);
 std::string to_text(const Resolution& resolution);
 std::string to_text(const Interval& interval);
+/// Empty for none, and for one cell.
+std::string to_text(const Padding& padding);
+std::string to_text(const Cells& cells);
 inline std::string to_text(const Animated& animated) { return animated.text(); }
 inline std::string to_text(const std::string& text) { return text; }
 

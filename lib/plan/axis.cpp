@@ -74,6 +74,23 @@ Step make_step(Direction direction, Step::Kind along_rows, Range outputs, const 
           make_bank(outputs, kind == Step::Kind::slide ? BankLayout::sliding : BankLayout::tight, source)};
 }
 
+std::vector<Step> make_steps(Direction direction, Step::Kind along_rows, Range outputs, Range inputs,
+                             Edge edge, const TapSource& source) {
+  if (edge != Edge::wrap) return {make_step(direction, along_rows, outputs, source)};
+  Step filter = make_step(direction, along_rows, outputs, [&](int output, std::vector<Tap>& taps) {
+    const size_t first = taps.size();
+    source(output, taps);
+    // Each tap moves to the repeat of its pixel that is nearest to the others.
+    const int middle = along_rows == Step::Kind::slide ? output : taps.at(first).input;
+    const Range nearest = Range{0, inputs.size()}.moved(middle - inputs.size() / 2);
+    for (Tap& tap : std::span(taps).subspan(first)) tap.input = *pixel_for(tap.input, nearest, edge);
+  });
+  Step repeat = make_step(
+      direction, Step::Kind::resample, filter.bank.inputs_for(outputs),
+      [&](int output, std::vector<Tap>& taps) { taps.push_back({*pixel_for(output, inputs, edge), 1}); });
+  return {std::move(repeat), std::move(filter)};
+}
+
 Axis::Axis(Direction direction, Range frame, int origin, Edge edge)
     : direction_(direction), frame_(frame), origin_(origin), edge_(edge) {}
 
@@ -88,8 +105,8 @@ Range Axis::pixels(int level) const {
 }
 
 double Axis::effective(double sigma) const {
-  // Between mirrors anything wider gives the same flat result, to 1e-8.
-  return edge_ == Edge::mirror ? std::min(sigma, 2.0 * frame_.size()) : std::min(sigma, 1e7);
+  // Between mirrors, or on a tile, anything wider gives the same flat result, to 1e-8.
+  return repeats_the_frame(edge_) ? std::min(sigma, 2.0 * frame_.size()) : std::min(sigma, 1e7);
 }
 
 int Axis::level_for(double sigma) const {
@@ -127,12 +144,13 @@ Step Axis::enlarge(int level) const {
 
 void Axis::for_each_image(int level, int position, double radius,
                           const std::function<void(double)>& visit) const {
-  // The frame's edges fall anywhere between two of a level's pixels, so mirror images are off its grid.
+  // The frame's edges fall anywhere between two of a level's pixels, so its images are off its grid.
   const double scale = std::ldexp(1, -level);
   const double left = (frame_.begin - origin_) * scale - 0.5 + origin_of(level);
-  const double period = 2 * frame_.size() * scale;
+  const double period = (edge_ == Edge::mirror ? 2 : 1) * frame_.size() * scale;
   const Range range = pixels(level);
   for (const bool reflected : {false, true}) {
+    if (reflected && edge_ == Edge::wrap) break;
     const double start = reflected ? 2 * left - position : position;
     for (auto turn = static_cast<int>(std::ceil((range.begin - radius - start) / period));
          start + turn * period <= range.end - 1 + radius; ++turn) {
@@ -141,7 +159,7 @@ void Axis::for_each_image(int level, int position, double radius,
   }
 }
 
-Step Axis::mirror(int level, Range outputs) const {
+std::vector<Step> Axis::extend(int level, Range outputs) const {
   const Range range = pixels(level);
   const auto source = [&](int output, std::vector<Tap>& taps) {
     const auto add_bilinear = [&](double place) {
@@ -152,10 +170,10 @@ Step Axis::mirror(int level, Range outputs) const {
     add_bilinear(output);
     for_each_image(level, output, 1, add_bilinear);
   };
-  return make_step(direction_, Step::Kind::resample, outputs, source);
+  return make_steps(direction_, Step::Kind::resample, outputs, range, edge_, source);
 }
 
-Step Axis::blur(int level, double sigma, double reach, double weight) const {
+std::vector<Step> Axis::blur(int level, double sigma, double reach, double weight) const {
   const Remainder gaussian(level, effective(sigma));
   const double radius = std::ceil(reach * gaussian.sigma());
   const Samples centred(gaussian, 0, radius, weight);
@@ -167,18 +185,22 @@ Step Axis::blur(int level, double sigma, double reach, double weight) const {
       for (auto tap = taps.end() - centred.offsets.size(); tap != taps.end(); ++tap) {
         tap->input = std::clamp(tap->input, range.begin, range.end - 1);
       }
-    } else if (edge_ == Edge::mirror) {
+    } else if (repeats_the_frame(edge_)) {
       for_each_image(level, output, radius, [&](double image) {
         Samples(gaussian, image, radius, weight).add_taps(0, range, taps);
       });
     }
   };
-  return make_step(direction_, Step::Kind::slide, range, source);
+  return make_steps(direction_, Step::Kind::slide, range, range, edge_, source);
 }
 
 Levels::Levels(const Geometry& geometry, Edge edge)
     : x(Direction::x, geometry.frame.x, geometry.display.x.begin, edge),
       y(Direction::y, geometry.frame.y, geometry.display.y.begin, edge) {}
+
+std::vector<Step> Levels::blur(Level level, Reach sigma, double reach, double weight) const {
+  return in_turn(y.blur(level.y, sigma.y, reach, weight), x.blur(level.x, sigma.x, reach, 1));
+}
 
 // Vertical steps are the cheaper, so they take the side with more pixels.
 std::vector<Step> Levels::down(Level fine, Level coarse) const {
@@ -201,10 +223,10 @@ double remaining_sigma(int level, double sigma) { return Remainder(level, sigma)
 
 std::optional<int> pixel_for(int position, Range range, Edge edge) {
   if (edge == Edge::black && !range.contains(position)) return std::nullopt;
-  if (edge != Edge::mirror) return std::clamp(position, range.begin, range.end - 1);
-  const int period = 2 * range.size();
+  if (!repeats_the_frame(edge)) return std::clamp(position, range.begin, range.end - 1);
+  const int period = (edge == Edge::mirror ? 2 : 1) * range.size();
   const int phase = ((position - range.begin) % period + period) % period;
-  return range.begin + std::min(phase, period - 1 - phase);
+  return range.begin + (phase < range.size() ? phase : period - 1 - phase);
 }
 
 }  // namespace glow

@@ -15,6 +15,12 @@ enum class Direction { x, y };
 /// A step with these taps: of the kind `along_rows` for x, and vertical for y.
 Step make_step(Direction direction, Step::Kind along_rows, Range outputs, const TapSource& source);
 
+/// The same, for taps on `inputs` whose two ends may meet. A bank with taps at both ends would be as wide as
+/// the image. So where the `edge` wraps, a step comes first that repeats each end beyond the other, and taps
+/// may then lie outside `inputs` too.
+std::vector<Step> make_steps(Direction direction, Step::Kind along_rows, Range outputs, Range inputs,
+                             Edge edge, const TapSource& source);
+
 /// One axis of the pyramid. Level 0 is the frame, and each level has half the pixels of the one before,
 /// plus a margin that holds whatever the binomial filter spills over the edge.
 class Axis {
@@ -31,14 +37,14 @@ class Axis {
   /// To `level` from the next coarser one.
   Step enlarge(int level) const;
   /// What is left to do on `level`, between halving and enlarging, for a Gaussian cut off at `reach` sigmas.
-  Step blur(int level, double sigma, double reach, double weight) const;
-  /// `level` with its mirror images, over `outputs`.
-  Step mirror(int level, Range outputs) const;
+  std::vector<Step> blur(int level, double sigma, double reach, double weight) const;
+  /// `level` with its mirror images or its repeats, over `outputs`.
+  std::vector<Step> extend(int level, Range outputs) const;
 
  private:
   int origin_of(int level) const { return level == 0 ? origin_ : 0; }
   double effective(double sigma) const;
-  /// Calls `visit` with each place within `radius` of `level` that mirrors `position` there.
+  /// Calls `visit` with each place within `radius` of `level` that mirrors or repeats `position` there.
   void for_each_image(int level, int position, double radius, const std::function<void(double)>& visit) const;
 
   Direction direction_;
@@ -61,6 +67,9 @@ struct Levels {
   Levels(const Geometry& geometry, Edge edge);
 
   Box box(Level level) const { return {x.pixels(level.x), y.pixels(level.y)}; }
+  Level level_for(Reach sigma) const { return {x.level_for(sigma.x), y.level_for(sigma.y)}; }
+  /// As Axis::blur(), down and then across.
+  std::vector<Step> blur(Level level, Reach sigma, double reach, double weight) const;
   std::vector<Step> down(Level fine, Level coarse) const;
   std::vector<Step> up(Level coarse, Level fine) const;
 
@@ -71,6 +80,8 @@ struct Levels {
 /// Of a Gaussian of `sigma` pixels of the frame, what the way down to `level` and up again leaves to do, in
 /// that level's pixels.
 double remaining_sigma(int level, double sigma);
+
+inline bool repeats_the_frame(Edge edge) { return edge == Edge::mirror || edge == Edge::wrap; }
 
 /// The pixel of `range` that `edge` puts at `position`, which may be outside it. Absent for black.
 std::optional<int> pixel_for(int position, Range range, Edge edge);

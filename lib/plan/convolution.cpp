@@ -39,12 +39,12 @@ void add_convolution(EffectPlanner& planner, std::string name, int halvings, Poi
   const Levels& levels = planner.levels;
   const Box box = levels.box(level);
   NodeId light = planner.source_at(level);
-  // The frame's edge falls between the pixels of a coarse level, so the transform cannot do the mirroring.
-  if (halvings > 0 && planner.edge == Edge::mirror) {
+  // The frame's edge falls between the pixels of a coarse level, so the transform cannot repeat it.
+  if (halvings > 0 && repeats_the_frame(planner.edge)) {
     const Box wider{box.x.grown(spread.box.x.end), box.y.grown(spread.box.y.end)};
-    light =
-        planner.add("mirrored", wider,
-                    Path{light, {levels.x.mirror(halvings, wider.x), levels.y.mirror(halvings, wider.y)}});
+    light = planner.add(
+        "extended", wider,
+        Path{light, in_turn(levels.y.extend(halvings, wider.y), levels.x.extend(halvings, wider.x))});
   }
   // A star is drawn thinner by the pyramid's blur, so it needs no sharpening.
   const bool is_blurred = halvings > 0 && !std::holds_alternative<PointSpread::Star>(spread.shape);

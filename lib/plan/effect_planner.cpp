@@ -14,9 +14,7 @@ EffectPlanner::EffectPlanner(const EffectScene& scene, const ColouredSource& sou
       sources_(sources),
       sum_(sum) {}
 
-double EffectPlanner::pixels(const Length& length) const {
-  return length.pixels(geometry.transposed ? geometry.display.width() : geometry.display.height());
-}
+double EffectPlanner::pixels(const Length& length) const { return length.pixels(geometry.height()); }
 
 double EffectPlanner::kernel_strength() const {
   return only_octave

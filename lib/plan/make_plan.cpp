@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "plan/effect_planner.h"
+#include "plan/recovery.h"
 
 namespace glow {
 namespace {
@@ -33,6 +34,8 @@ GlowSettings normalised_blur(const GlowSettings& glow) {
   return blur;
 }
 
+Edge usual_edge(const Wiring::ForGlow& wiring) { return wiring.is_cut_out ? Edge::black : Edge::mirror; }
+
 class FramePlanner {
  public:
   FramePlanner(const Look& look, const Geometry& geometry, int frame_number, std::optional<int> only_octave)
@@ -57,7 +60,10 @@ class FramePlanner {
       sources.push_back(source);
       drains.push_back(add("drain", Mix{.from = source, .gain = energy}));
     }
-    const NodeId light = sum("glows", glows_);
+    NodeId light = sum("glows", glows_);
+    if (wiring.cover)
+      light =
+          add("behind", Mix{.from = light, .weight = wiring.cover, .weight_offset = 1, .weight_gain = -1});
     plan_.source = sum("sources", sources);
     plan_.glow = add("glow alone", Composite{.light = light, .holdout = wiring.holdout});
     plan_.result =
@@ -90,11 +96,10 @@ class FramePlanner {
 
   /// Adds the glow's effects on `source` to `sum`. Gives their energy, as a share of the source's.
   double spread(const GlowSettings& glow, const Wiring::ForGlow& wiring, NodeId source, LevelSum& sum) {
-    const Edge usual_edge = wiring.is_cut_out ? Edge::black : Edge::mirror;
     EffectPlanner planner({.glow = glow,
                            .geometry = geometry_,
                            .images = wiring.images,
-                           .edge = glow.edge == Edge::automatic ? usual_edge : glow.edge,
+                           .edge = glow.edge == Edge::automatic ? usual_edge(wiring) : glow.edge,
                            .frame_number = frame_number_,
                            .only_octave = sum.channels() == all_channels ? only_octave_ : std::nullopt},
                           {.source = source, .colour = colour_of(glow, geometry_.primaries)}, plan_, levels_,
@@ -127,12 +132,30 @@ class FramePlanner {
     return mixes;
   }
 
-  void add_glow(const GlowSettings& glow, const Wiring::ForGlow& wiring) {
+  /// The glow's source, with its clipped lights given back if it is to have them.
+  RecoveredSource source_for(const GlowSettings& glow, const Wiring::ForGlow& wiring) {
     const SourceSettings& settings = glow.source;
     const NodeId source = add_source(
         "source", {wiring.terms, settings.before_matte, settings.knee, settings.after_matte, settings.clamp});
-    plan_.sources.push_back(source);
+    if (wiring.recover <= 1) return {source, source};
+    const Emit::Term& picture = wiring.terms[0];
+    const Recovery recovery{
+        .source = source,
+        .picture = picture.colour,
+        .bright =
+            add_source("bright", {.terms = {{.colour = picture.colour, .threshold = 0.5}}, .knee = 0.5}),
+        .most = wiring.recover,
+        .threshold = picture.threshold,
+        .clamp = settings.clamp,
+        .edge = glow.edge == Edge::wrap ? Edge::wrap : usual_edge(wiring)};
+    if (!recovered_.contains(recovery))
+      recovered_[recovery] = plan_recovery(recovery, geometry_, plan_, levels_);
+    return recovered_[recovery];
+  }
 
+  void add_glow(const GlowSettings& glow, const Wiring::ForGlow& wiring) {
+    const auto [source, witness] = source_for(glow, wiring);
+    plan_.sources.push_back(witness);
     const auto mixes = mixes_for(glow, wiring);
     LevelSum own(plan_, geometry_, all_channels);
     const double energy = spread(glow, wiring, source, mixes.empty() ? plain_glows_ : own);
@@ -156,6 +179,7 @@ class FramePlanner {
   LevelSum plain_glows_;
   std::vector<NodeId> glows_;
   std::vector<NodeId> emitters_;
+  std::map<Recovery, RecoveredSource> recovered_;
   /// For each source, the share of it that its glows spread. `conserve` takes that out of the beauty.
   std::map<NodeId, Rgb> energies_;
 };

@@ -18,11 +18,13 @@ struct Wiring {
   struct ForGlow {
     /// With InputIds in the place of nodes.
     std::vector<Emit::Term> terms;
+    /// How far the clipped lights of the first term may rise. 1 or less is not at all.
+    double recover = 0;
     /// The mask's, for the alpha-add blend. Absent where that is opaque.
     std::optional<InputId> alpha;
     std::optional<InputId> dirt;
     EffectImages images;
-    /// The picture is an object on a clear background, with nothing beyond its frame.
+    /// There is nothing beyond the frame: the picture is an object on a clear background, or is padded.
     bool is_cut_out = false;
 
     bool operator==(const ForGlow&) const = default;
@@ -31,6 +33,8 @@ struct Wiring {
   size_t input_count = 0;
   InputId beauty = 0;
   std::optional<InputId> holdout;
+  /// The beauty's alpha, for the blend that goes behind it.
+  std::optional<InputId> cover;
   /// One for each glow of the look.
   std::vector<ForGlow> glows;
 

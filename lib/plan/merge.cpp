@@ -24,6 +24,8 @@ std::optional<int> tile_span(const FilterBank& bank) {
 }
 
 bool absorb(Step& step, const Step& next) {
+  // One that goes back to the start, to wrap round, would give the two a bank as wide as the image.
+  if (!std::ranges::is_sorted(step.bank.first)) return false;
   if (step.kind != next.kind || std::max(step.bank.taps, next.bank.taps) > most_composed_taps) return false;
   FilterBank both = compose(step.bank, next.bank);
   if (both.taps > most_composed_taps) return false;

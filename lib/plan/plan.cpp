@@ -19,8 +19,10 @@ struct Operands {
   void operator()(Emit& emit) {
     for (Emit::Term& term : emit.terms) add_all(term.colour, term.matte);
   }
+  void operator()(Clipping& clipping) { add(clipping.colour); }
+  void operator()(Headroom& headroom) { add_all(headroom.nearby, headroom.around); }
   void operator()(Filter& filter) {
-    for (Path& path : filter.paths) add(path.from);
+    for (Path& path : filter.paths) add_all(path.from, path.weight);
   }
   void operator()(Convolve& convolve) { add(convolve.from); }
   void operator()(Mix& mix) { add_all(mix.from, mix.weight); }
@@ -93,8 +95,14 @@ int Plan::margin() const {
   return std::ranges::any_of(nodes, uses_coverage) ? background_reach : 0;
 }
 
+size_t Plan::convolutions() const {
+  return std::ranges::count_if(
+      nodes, [](const Node& node) { return std::holds_alternative<Convolve>(node.operation); });
+}
+
 std::string to_text(const Plan& plan) {
-  constexpr std::array kinds{"input", "emit", "filter", "convolve", "mix", "sum", "composite"};
+  constexpr std::array kinds{"input",    "emit", "clipping", "headroom", "filter",
+                             "convolve", "mix",  "sum",      "composite"};
   static_assert(kinds.size() == std::variant_size_v<decltype(Node::operation)>);
   std::string text;
   for (size_t id = 0; const Node& node : plan.nodes) {

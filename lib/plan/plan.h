@@ -47,11 +47,30 @@ struct Emit {
   bool operator==(const Emit&) const = default;
 };
 
-/// Steps that are run in turn on another node, and then a colour matrix.
+/// How surely each pixel of an input was clipped, from 0 to 1, as one channel.
+struct Clipping {
+  NodeId colour;
+  /// The value below which nothing is.
+  double onset;
+};
+
+/// The light that clipped pixels are given, from a narrow and a wide blur of the picture's bright parts.
+struct Headroom {
+  NodeId nearby;
+  NodeId around;
+  /// A lone, small lamp gets gain + offset, within 0 and the ceiling.
+  double gain;
+  double offset;
+  double ceiling;
+};
+
+/// Steps that are run in turn on another node, and then a colour matrix or a weight.
 struct Path {
   NodeId from;
   std::vector<Step> steps;
   Matrix colour = identity_matrix;
+  /// A buffer of one channel, where the steps end.
+  std::optional<NodeId> weight;
 };
 
 /// The sum of its paths, each of which adds to the channels that its node has. With no paths it is black.
@@ -96,7 +115,7 @@ struct Composite {
 struct Node {
   std::string name;
   Box box;
-  std::variant<Input, Emit, Filter, Convolve, Mix, Sum, Composite> operation;
+  std::variant<Input, Emit, Clipping, Headroom, Filter, Convolve, Mix, Sum, Composite> operation;
   /// Of red, green and blue.
   Range channels = all_channels;
   /// It is made whole, once. Any other node is made a strip at a time, whenever it is needed.
@@ -116,7 +135,7 @@ struct Plan {
   NodeId result = 0;
   NodeId glow = 0;
   NodeId source = 0;
-  /// For each glow of the look. Glows with the same source have the same node.
+  /// For each glow of the look, a gathered node that is black only if its source is.
   std::vector<NodeId> sources;
   /// How far from a light the glow shows.
   Reach reach;
@@ -130,6 +149,7 @@ struct Plan {
   std::optional<NodeId> gathered_from(NodeId id) const;
   /// The rows above and below a band that its sources read.
   int margin() const;
+  size_t convolutions() const;
 };
 
 /// A line for each node.

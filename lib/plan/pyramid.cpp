@@ -10,6 +10,8 @@ std::string label(std::string_view what, Level level) {
   return fmt::format("{} 1/{} x 1/{}", what, 1 << level.x, 1 << level.y);
 }
 
+Level finer_of(Level a, Level b) { return {std::min(a.x, b.x), std::min(a.y, b.y)}; }
+
 }  // namespace
 
 bool SourceLevels::Key::can_be_made_from(const Key& other) const {
@@ -32,9 +34,33 @@ NodeId SourceLevels::at(const ColouredSource& light, Level level, Edge edge) {
 NodeId SourceLevels::resized(const ColouredSource& light, const Box& box, std::vector<Step> steps) {
   const auto [entry, is_new] = resized_.try_emplace({light, box.x, box.y});
   if (!is_new) return entry->second;
-  return entry->second =
-             plan_.add_buffer({fmt::format("source {}x{}", box.width(), box.height()), box,
-                               Filter{{{light.source, std::move(steps), light.colour}}}, light.channels});
+  const NodeId from = recipes_.contains(light.source) ? at({light.source}, {}, Edge::black) : light.source;
+  return entry->second = plan_.add_buffer({fmt::format("source {}x{}", box.width(), box.height()), box,
+                                           Filter{{{from, std::move(steps), light.colour}}}, light.channels});
+}
+
+void SourceLevels::derive(NodeId source, Level coarsest, Recipe recipe) {
+  recipes_[source] = {coarsest, std::move(recipe)};
+}
+
+std::set<NodeId> SourceLevels::follow_recipes() {
+  std::map<std::pair<NodeId, Edge>, Level> finest;
+  for (const Key& key : std::views::keys(levels_)) {
+    if (!recipes_.contains(key.light.source)) continue;
+    Level& level =
+        finest.try_emplace({key.light.source, key.edge}, recipes_.at(key.light.source).first).first->second;
+    level = finer_of(level, key.level);
+  }
+  std::set<NodeId> made;
+  for (const auto& [wanted, level] : finest) {
+    const auto [source, edge] = wanted;
+    const NodeId node = at({source}, level, edge);
+    // Apart, because a recipe adds nodes and so may move this one.
+    Filter filter = recipes_.at(source).second(level, edge);
+    plan_.nodes[node].operation = std::move(filter);
+    made.insert(node);
+  }
+  return made;
 }
 
 // Nearly all the work of reducing is at full size. Glows of different colours do that part once, without
@@ -48,7 +74,7 @@ void SourceLevels::share_between_colours() {
   for (const auto& [key, node] : levels_) {
     Uses& uses = by_source.try_emplace({key.light.source, key.edge}, Uses{{}, key.level}).first->second;
     uses.colours.insert(key.light.colour);
-    uses.finest = {std::min(uses.finest.x, key.level.x), std::min(uses.finest.y, key.level.y)};
+    uses.finest = finer_of(uses.finest, key.level);
   }
   for (const auto& [source, uses] : by_source) {
     if (uses.colours.size() > 1 && uses.finest != Level{}) at({source.first}, uses.finest, source.second);
@@ -56,8 +82,10 @@ void SourceLevels::share_between_colours() {
 }
 
 void SourceLevels::connect() {
+  const std::set<NodeId> made = follow_recipes();
   share_between_colours();
   for (const auto& [key, node] : levels_) {
+    if (made.contains(node)) continue;
     Key nearest{{key.light.source}, key.edge, {}};
     std::optional<NodeId> from;
     for (const auto& [other, other_node] : levels_) {

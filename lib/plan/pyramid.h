@@ -2,7 +2,9 @@
 
 // The two halves of the pyramid that every effect works on: down from the sources, and up to the frame.
 
+#include <functional>
 #include <map>
+#include <set>
 
 #include "plan/axis.h"
 #include "plan/plan.h"
@@ -27,6 +29,12 @@ class SourceLevels {
   NodeId at(const ColouredSource& light, Level level, Edge edge);
   /// Outside the pyramid: `light` over `box`, which `steps` take it to.
   NodeId resized(const ColouredSource& light, const Box& box, std::vector<Step> steps);
+  /// Makes a source on a level, out of other sources on that level.
+  using Recipe = std::function<Filter(Level, Edge)>;
+  /// For a source that depends on a buffer, and so cannot be gathered as the inputs are read. `recipe` makes
+  /// it on one level, no coarser than `coarsest`, and the rest are made from that.
+  void derive(NodeId source, Level coarsest, Recipe recipe);
+
   /// Once nothing more will be asked for.
   void connect();
 
@@ -42,10 +50,13 @@ class SourceLevels {
   };
 
   void share_between_colours();
+  /// Gives the nodes that it has made.
+  std::set<NodeId> follow_recipes();
 
   Plan& plan_;
   const Geometry& geometry_;
   std::map<Key, NodeId> levels_;
+  std::map<NodeId, std::pair<Level, Recipe>> recipes_;
   std::map<std::tuple<ColouredSource, Range, Range>, NodeId> resized_;
 };
 

@@ -18,11 +18,11 @@ Step average_areas(Direction direction, Range from, Range to) {
   });
 }
 
-Step stretch_bilinearly(Direction direction, Range from, Range to) {
-  return make_step(direction, Step::Kind::resample, to, [&](int output, std::vector<Tap>& taps) {
-    const double position =
-        std::clamp((output - to.begin + 0.5) * from.size() / to.size() - 0.5, 0.0, from.size() - 1.0);
-    const int before = static_cast<int>(position);
+std::vector<Step> stretch_bilinearly(Direction direction, Range from, Range to, Edge edge) {
+  return make_steps(direction, Step::Kind::resample, to, from, edge, [&](int output, std::vector<Tap>& taps) {
+    double position = (output - to.begin + 0.5) * from.size() / to.size() - 0.5;
+    if (edge != Edge::wrap) position = std::clamp(position, 0.0, from.size() - 1.0);
+    const auto before = static_cast<int>(std::floor(position));
     taps.push_back({from.begin + before, 1 - (position - before)});
     if (position > before) taps.push_back({from.begin + before + 1, position - before});
   });
@@ -30,8 +30,8 @@ Step stretch_bilinearly(Direction direction, Range from, Range to) {
 
 std::vector<Step> resize(const Box& from, const Box& to) {
   const auto along = [](Direction direction, Range old_range, Range new_range) {
-    return (new_range.size() < old_range.size() ? average_areas : stretch_bilinearly)(direction, old_range,
-                                                                                      new_range);
+    return new_range.size() < old_range.size() ? average_areas(direction, old_range, new_range)
+                                               : stretch_bilinearly(direction, old_range, new_range)[0];
   };
   std::vector<Step> steps{along(Direction::y, from.y, to.y), along(Direction::x, from.x, to.x)};
   if (to.height() > from.height()) std::swap(steps[0], steps[1]);

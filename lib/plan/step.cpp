@@ -1,8 +1,15 @@
 #include "plan/step.h"
 
+#include <algorithm>
+#include <iterator>
 #include <ranges>
 
 namespace glow {
+
+std::vector<Step> in_turn(std::vector<Step> first, std::vector<Step> second) {
+  std::ranges::move(second, std::back_inserter(first));
+  return first;
+}
 
 Range rows_needed(std::span<const Step> steps, Range rows) {
   for (const Step& step : std::views::reverse(steps)) {

@@ -38,6 +38,8 @@ struct Step {
   std::optional<Across> across;
 };
 
+std::vector<Step> in_turn(std::vector<Step> first, std::vector<Step> second);
+
 /// The rows that `steps` read to make `rows`.
 Range rows_needed(std::span<const Step> steps, Range rows);
 

@@ -5,16 +5,54 @@
 
 namespace glow {
 
-const Plane& Band::operator[](const ChannelRef& ref) {
+using Fit = Stream::Fit;
+
+Band::Band(Range rows, const Canvas& canvas, const Cell& cell, std::shared_ptr<Band> sheet)
+    : rows_(rows), canvas_(canvas), cell_(cell), sheet_(std::move(sheet)) {}
+
+Band Band::with_rows(Range rows) const {
+  if (!sheet_) return Band(rows);
+  const Range in_output = rows.moved(cell_.place.y.begin - canvas_.cell().place.y.begin);
+  return {rows, canvas_, cell_, std::make_shared<Band>(canvas_.input_rows(in_output))};
+}
+
+Plane Band::own_part(const Plane& of_sheet) const {
+  const Box first = canvas_.cell().picture;
+  return of_sheet.moved(first.x.begin - cell_.picture.x.begin, first.y.begin - cell_.picture.y.begin)
+      .cropped({first.x, overlap(first.y, rows_)});
+}
+
+const Plane& Band::stored(const ChannelRef& ref, bool on_host) {
   used_.insert(ref);
   if (!planes_.contains(ref)) {
     for (auto& [channel, plane] : ref.stream->read(rows_, ref.channel))
       planes_.try_emplace({ref.stream, channel}, std::move(plane));
   }
-  return planes_[ref];
+  Plane& plane = planes_[ref];
+  if (on_host && !plane.empty()) plane = cpu_device().fetch(plane);
+  return plane;
+}
+
+const Plane& Band::operator[](const ChannelRef& ref) {
+  const Fit fit = ref.stream->facts().fit;
+  if (!sheet_ || fit == Fit::stretched_to_each_cell) return stored(ref, false);
+  const Plane& whole = sheet_->stored(ref, true);
+  // A stream of another size has no cells until it is placed.
+  return fit == Fit::beauty ? planes_[ref] = own_part(whole) : whole;
+}
+
+RgbPlanes Band::place(const Stream& stream, const RgbPlanes& colour) const {
+  if (!sheet_ || stream.facts().fit != Fit::stretched_to_beauty) return stream.place(colour, rows_);
+  return each_plane(stream.place(colour, sheet_->rows_), [&](const Plane& plane) { return own_part(plane); });
+}
+
+RgbPlanes Band::decoded(const void* input, const std::function<RgbPlanes()>& decode) {
+  if (last_decoded_.first != input) last_decoded_ = {input, decode()};
+  return last_decoded_.second;
 }
 
 std::optional<Pixels> Band::interleaved(const ChannelRefs& refs) {
+  if (sheet_) return std::nullopt;
   const Stream* stream = refs[0].stream;
   auto pixels = refs == ChannelRefs{{{stream, 0}, {stream, 1}, {stream, 2}}} ? stream->interleaved(rows_)
                                                                              : std::nullopt;

@@ -2,12 +2,15 @@
 
 // How the renderer asks its caller for pixels.
 
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "image/pixels.h"
+#include "render/canvas.h"
 #include "render/pixels/survey.h"
 
 namespace glow {
@@ -16,6 +19,9 @@ namespace glow {
 /// in memory. Its functions are called from many threads.
 class Stream {
  public:
+  /// What it lines up with.
+  enum class Fit { beauty, stretched_to_beauty, stretched_to_each_cell };
+
   struct Facts {
     /// For messages: its name, and where it has the position that is 0, 0 to the renderer.
     std::string name;
@@ -25,6 +31,7 @@ class Stream {
     int block_rows = 1;
     /// Reading a band does not mean decoding those above it.
     bool can_seek = true;
+    Fit fit = Fit::beauty;
   };
 
   explicit Stream(Facts facts) : facts_(std::move(facts)) {}
@@ -41,7 +48,7 @@ class Stream {
   /// are.
   virtual std::optional<Pixels> interleaved(Range /*rows*/) const { return std::nullopt; }
 
-  // A stream of another size than the beauty overrides these.
+  // A stream that is stretched overrides these.
   /// Planes from read(), or made of them, where they lie on the beauty.
   virtual RgbPlanes place(const RgbPlanes& colour, Range /*rows*/) const { return colour; }
   /// Its own rows that correspond to `rows` of the beauty. Bands do not share any.
@@ -63,16 +70,28 @@ using ChannelRefs = std::array<ChannelRef, 3>;
 
 inline ChannelRefs grey(const ChannelRef& channel) { return {channel, channel, channel}; }
 
-/// The streams over some rows of the beauty, each read when first asked for.
+/// The streams over some rows of the beauty, each read when first asked for. The band of a cell shows only
+/// that cell, on the host, and in the place of the first.
 class Band {
  public:
   explicit Band(Range rows) : rows_(rows) {}
+  /// Over `rows` of a cell. The cells of a row share `sheet`, so that they decode it only once.
+  Band(Range rows, const Canvas& canvas, const Cell& cell, std::shared_ptr<Band> sheet);
+
+  /// Of the same cell.
+  Band with_rows(Range rows) const;
+  size_t cell() const { return sheet_ ? cell_.index : 0; }
 
   Range rows() const { return rows_; }
   const Plane& operator[](const ChannelRef& ref);
   RgbPlanes operator[](const ChannelRefs& refs) {
     return {(*this)[refs[0]], (*this)[refs[1]], (*this)[refs[2]]};
   }
+  /// Planes of `stream`, or made of them, where they lie on this band.
+  RgbPlanes place(const Stream& stream, const RgbPlanes& colour) const;
+  /// What `decode` gave for this `input`, if that was the last to ask. Several nodes may read one input.
+  RgbPlanes decoded(const void* input, const std::function<RgbPlanes()>& decode);
+
   /// Every value in a channel of identifiers, as id_bits() has them.
   const std::set<uint32_t>& ids_in(const ChannelRef& ref);
   /// As Stream::interleaved(), if `refs` are that stream's red, green and blue.
@@ -83,7 +102,15 @@ class Band {
   const std::set<ChannelRef>& used() const { return used_; }
 
  private:
+  const Plane& stored(const ChannelRef& ref, bool on_host);
+  Plane own_part(const Plane& of_sheet) const;
+
   Range rows_;
+  Canvas canvas_;
+  Cell cell_;
+  /// Null but for a cell.
+  std::shared_ptr<Band> sheet_;
+  std::pair<const void*, RgbPlanes> last_decoded_;
   std::map<ChannelRef, Plane> planes_;
   std::set<ChannelRef> used_;
   std::map<const Stream*, Content> contents_;

@@ -2,19 +2,13 @@
 
 #include "image/padding.h"
 #include "kernels.h"
+#include "render/mix.h"
 #include "render/pixels/samples.h"
 #include "render/steps.h"
 
 // NOLINTBEGIN(misc-no-recursion): a node makes those that it reads, and a plan has only a few in a row.
 namespace glow {
 namespace {
-
-/// Far enough below the largest float that a weight cannot take it there.
-constexpr double no_ceiling = 3e30;
-
-std::array<View, 3> views_of(const Channels& channels) {
-  return {channels[0].exact(), channels[1].exact(), channels[2].exact()};
-}
 
 const auto& composite_kernel(const Pixels& result) {
   constexpr std::array for_half{kernels::composite_half, kernels::composite_half_3,
@@ -32,6 +26,7 @@ Surface BandGraph::make(NodeId id, Range rows) {
   if (const auto* mix = operation_of<Mix>(id)) return make_mix(*mix, rows);
   if (const auto* sum = operation_of<Sum>(id)) return make_sum(*sum, rows);
   if (operation_of<Emit>(id)) return make_source(id, rows);
+  if (const auto* clipping = operation_of<Clipping>(id)) return make_clipping(*clipping, rows);
   const Node& node = parts_.plan.nodes[id];
   Surface light(box_of(rows), node.channels.size(), parts_.device);
   parts_.buffers.filter(node, light);
@@ -47,24 +42,26 @@ Surface BandGraph::make_source(NodeId id, Range rows) {
   const Emit& source = *operation_of<Emit>(id);
   if (!emitters_.contains(id)) {
     const Range needed = rows_.grown(parts_.plan.margin());
-    if (band_.rows() != needed && !wider_) wider_.emplace(needed);
+    if (band_.rows() != needed && !wider_) wider_ = band_.with_rows(needed);
     emitters_[id] = read_emitters(source, parts_.plan, parts_.inputs, wider_ ? *wider_ : band_, rows_);
   }
   return emit(source, emitters_[id], box_of(rows), parts_.device);
 }
 
+Surface BandGraph::make_clipping(const Clipping& clipping, Range rows) {
+  const AnyInput& input = parts_.inputs[operation_of<Input>(clipping.colour)->id];
+  const Channels colour = on_device(to_float(read_planes(input, band_)), box_of(rows), parts_.device);
+  Surface clipped = Surface::blank(box_of(rows), 1, parts_.device);
+  parts_.device.run(kernels::clipping, {.colour = {colour[0].bits(), colour[1].bits(), colour[2].bits()},
+                                        .onset = clipping.onset,
+                                        .output = clipped.floats()});
+  return clipped;
+}
+
 Surface BandGraph::make_mix(const Mix& mix, Range rows) {
   Surface light = make(mix.from, rows);
   if (light.empty()) return light;
-  parts_.device.run(kernels::mix, {.ceiling = mix.ceiling.value_or(no_ceiling),
-                                   .weighted = mix.weight.has_value(),
-                                   .weight = views_of(mix.weight ? weight(*mix.weight, rows)
-                                                                 : Channels{light, light, light}),
-                                   .weight_offset = mix.weight_offset,
-                                   .weight_gain = mix.weight_gain,
-                                   .input = light.exact(),
-                                   .gain = mix.gain,
-                                   .output = light.exact()});
+  apply_mix(mix, light, mix.weight ? weight(*mix.weight, rows) : Channels{light, light, light});
   return light;
 }
 
@@ -129,7 +126,7 @@ void BandGraph::composite_strip(const Composite& composite, const std::array<Pix
   const auto is_aligned = [](const Pixels& pixels) { return pixels.address() % 16 == 0; };
   parts_.device.run(
       composite_kernel(result),
-      {.ceiling = mix.ceiling.value_or(no_ceiling),
+      {.ceiling = ceiling_of(mix),
        .weighted = mix.weight.has_value(),
        .weight = views_of(mix.weight ? weight(*mix.weight, rows) : Channels{unread, unread, unread}),
        .weight_offset = mix.weight_offset,

@@ -20,7 +20,8 @@ class BandGraph {
   /// `band` holds `rows`, and may hold the plan's margin around them.
   BandGraph(const Parts& parts, Band& band, Range rows) : parts_(parts), band_(band), rows_(rows) {}
 
-  /// Some of the band's rows of an Emit, Filter, Mix or Sum, in new memory. May be empty where that is black.
+  /// Some of the band's rows of a source, Filter, Mix or Sum, in new memory. May be empty where that is
+  /// black.
   Surface make(NodeId id, Range rows);
   /// All the band's rows of such a node, or of a Composite over black, on the device.
   Surface whole(NodeId id);
@@ -46,6 +47,7 @@ class BandGraph {
 
   Surface make_or_black(NodeId id, Range rows);
   Surface make_source(NodeId id, Range rows);
+  Surface make_clipping(const Clipping& clipping, Range rows);
   Surface make_mix(const Mix& mix, Range rows);
   Surface make_sum(const Sum& sum, Range rows);
   /// Finite floats, of any node.

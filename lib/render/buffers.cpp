@@ -1,5 +1,7 @@
 #include "render/buffers.h"
 
+#include "kernels.h"
+#include "render/mix.h"
 #include "render/pixels/samples.h"
 #include "render/pixels/survey.h"
 #include "render/steps.h"
@@ -34,10 +36,10 @@ Buffers::Buffers(const Plan& plan, const Device& device, DeviceTables& tables)
   }
 }
 
-uint64_t Buffers::memory_needed(const Plan& plan) {
+uint64_t Buffers::memory_needed(const Plan& plan, int cells) {
   uint64_t bytes = 0;
   for (const Node& node : plan.nodes) {
-    if (node.is_buffer) bytes += Surface::bytes_for(node.box, node.channels.size());
+    if (node.is_buffer) bytes += cells * Surface::bytes_for(node.box, node.channels.size());
     if (const auto* convolution = std::get_if<Convolve>(&node.operation))
       bytes += glow::memory_needed(*convolution, node.box);
   }
@@ -107,12 +109,19 @@ void Buffers::filter(const Node& node, const Surface& output) const {
     }
 
     const Surface target = channels_of(output, node.channels, channels);
-    if (path.colour == identity_matrix) {
+    // The output has taken over this buffer, and so holds it already.
+    if (input.empty()) continue;
+    if (path.colour == identity_matrix && !path.weight) {
       run_steps(path.steps, channels_of(input, held, channels), target, accumulate, tables_);
     } else {
       const Surface plain(output.box(), 3, device_);
       run_steps(path.steps, input, plain, false, tables_);
-      run_steps({}, coloured(plain, path.colour, channels), target, accumulate, tables_);
+      if (path.weight) {
+        const Surface weight = surfaces_[*path.weight].rows(output.box().y);
+        apply_mix({.weight = path.weight}, plain, {weight, weight, weight});
+      }
+      run_steps({}, path.weight ? plain : coloured(plain, path.colour, channels), target, accumulate,
+                tables_);
     }
   }
   for (int c = node.channels.begin; c < node.channels.end; ++c) {
@@ -120,19 +129,30 @@ void Buffers::filter(const Node& node, const Surface& output) const {
   }
 }
 
-void Buffers::make(NodeId id, RenderContext& context) {
+void Buffers::make(NodeId id, const std::function<bool(NodeId)>& is_spare, RenderContext& context) {
   const Node& node = plan_.nodes[id];
+  if (const auto* headroom = std::get_if<Headroom>(&node.operation)) {
+    surfaces_[id] = Surface::blank(node.box, 3, device_);
+    return device_.run(kernels::headroom, {.nearby = surfaces_[headroom->nearby].exact(),
+                                           .around = surfaces_[headroom->around].exact(),
+                                           .gain = headroom->gain,
+                                           .offset = headroom->offset,
+                                           .ceiling = headroom->ceiling,
+                                           .output = surfaces_[id].exact()});
+  }
   if (const auto* convolution = std::get_if<Convolve>(&node.operation)) {
     // Room for this plan's kernels, or for those of a few looks that take turns in a batch.
-    const auto convolves = [](const Node& other) {
-      return std::holds_alternative<Convolve>(other.operation);
-    };
-    const size_t room = std::max<size_t>(3, std::ranges::count_if(plan_.nodes, convolves));
+    const size_t room = std::max<size_t>(3, plan_.convolutions());
     surfaces_[id] = Surface::blank(node.box, node.channels.size(), device_);
     return convolve(*convolution, surfaces_[convolution->from], surfaces_[id], context.spectra, room,
                     context.pool);
   }
-  surfaces_[id] = Surface(node.box, node.channels.size(), device_);
+  // A node that starts as a copy of a buffer that nothing else will read is made in that one's place.
+  const Path& first = std::get<Filter>(node.operation).paths[0];
+  const bool is_copy = first.steps.empty() && first.colour == identity_matrix && !first.weight &&
+                       plan_.nodes[first.from].channels == node.channels;
+  surfaces_[id] = is_copy && is_spare(first.from) ? std::exchange(surfaces_[first.from], {})
+                                                  : Surface(node.box, node.channels.size(), device_);
   const bool is_shared = device_.is_cpu() && node.box.area() >= smallest_shared_area;
   const auto strips = cut(node.box.y, is_shared ? strip_rows / 2 : node.box.height());
   context.pool.for_each(strips.size(), [&](size_t i) { filter(node, surfaces_[id].rows(strips[i])); });
@@ -143,10 +163,11 @@ void Buffers::build(RenderContext& context, bool keep_all) {
   for (const Node& node : plan_.nodes) {
     for (const NodeId operand : node.operands()) ++readers[operand];
   }
+  const auto is_spare = [&](NodeId id) { return readers[id] == 1 && !keep_all; };
   for (NodeId id = 0; id < plan_.nodes.size(); ++id) {
     const Node& node = plan_.nodes[id];
     if (!node.is_buffer) continue;
-    cleared_to_.contains(id) ? clear_down_to(id, node.box.y.end) : make(id, context);
+    cleared_to_.contains(id) ? clear_down_to(id, node.box.y.end) : make(id, is_spare, context);
     for (const NodeId operand : node.operands()) {
       if (--readers[operand] == 0 && !keep_all) surfaces_[operand] = {};
     }

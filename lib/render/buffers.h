@@ -14,7 +14,7 @@ class Buffers {
 
   Buffers(const Plan& plan, const Device& device, DeviceTables& tables);
 
-  static uint64_t memory_needed(const Plan& plan);
+  static uint64_t memory_needed(const Plan& plan, int cells);
 
   /// Those that any buffer is gathered from.
   std::vector<NodeId> sources() const;
@@ -34,7 +34,7 @@ class Buffers {
 
  private:
   void clear_down_to(NodeId id, int row);
-  void make(NodeId id, RenderContext& context);
+  void make(NodeId id, const std::function<bool(NodeId)>& is_spare, RenderContext& context);
 
   const Plan& plan_;
   const Device& device_;

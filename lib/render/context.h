@@ -3,6 +3,7 @@
 #include <future>
 #include <map>
 
+#include "image/view.h"
 #include "render/fourier/spectra.h"
 #include "render/report.h"
 
@@ -19,6 +20,8 @@ class RenderContext {
   /// For the caller's kernel and aperture images. Spectra are kept only for as long as those stay in one
   /// place.
   Cache<RgbPlanes> images;
+  /// For the caller's views, which are slow to make and learn as they are used.
+  Cache<DisplayView> views;
 
   /// Starts the device in the background, unless it has been started. One that failed is tried again.
   std::shared_future<const Device*> device(const DeviceChoice& choice);

@@ -53,8 +53,10 @@ PreparedPlan::PreparedPlan(const Look& look, const Reading& reading, int frame_n
 Frame::Frame(Reading reading, std::shared_ptr<PreparedPlan> prepared, const Device& device,
              RenderContext& context)
     : reading_(std::move(reading)), prepared_(std::move(prepared)), device_(device), context_(context) {
-  require_memory(reading_.beauty().channels[0].stream->facts().name, Buffers::memory_needed(plan()));
+  require_memory(reading_.beauty().channels[0].stream->facts().name, buffer_bytes());
 }
+
+uint64_t Frame::buffer_bytes() const { return Buffers::memory_needed(plan(), reading_.canvas.cells.count()); }
 
 int Frame::band_rows(int block_rows) const {
   // A multiple of the strips where it can be, so that how files are stored does not change the result.
@@ -65,52 +67,78 @@ int Frame::band_rows(int block_rows) const {
 }
 
 int Frame::rows_in_flight(int block_rows) const {
-  return std::min(band_rows(block_rows) * context_.pool.size(), plan().frame.height());
+  return std::min(band_rows(block_rows) * context_.pool.size(), reading_.canvas.output_data().height());
 }
 
 uint64_t Frame::memory_needed(int block_rows) const {
   constexpr uint64_t working_bytes_a_pixel = 48;
-  return Buffers::memory_needed(plan()) +
-         working_bytes_a_pixel * plan().frame.width() * rows_in_flight(block_rows);
+  return buffer_bytes() +
+         working_bytes_a_pixel * reading_.canvas.output_data().width() * rows_in_flight(block_rows);
+}
+
+void Frame::for_each_cell(Range rows, int margin, const std::shared_ptr<Band>& sheet,
+                          const std::function<void(Band&, const Cell&)>& visit) const {
+  const Canvas& canvas = reading_.canvas;
+  if (canvas.is_plain()) return visit(*sheet, canvas.cell());
+  for (const Cell& cell : canvas.cells_in(rows)) {
+    const Range own = overlap(rows, cell.place.y).moved(plan().frame.y.begin - cell.place.y.begin);
+    Band band(own.grown(margin), canvas, cell, sheet);
+    visit(band, cell);
+  }
 }
 
 void Frame::spread(Report* report) {
-  buffers_.emplace(plan(), device_, prepared_->tables);
-  const std::vector<NodeId> sources = buffers_->sources();
+  const Canvas& canvas = reading_.canvas;
+  buffers_ = std::vector<Buffers>();
+  for (int cell = 0; cell < canvas.cells.count(); ++cell)
+    buffers_.emplace_back(plan(), device_, prepared_->tables);
+  const std::vector<NodeId> sources = buffers_[0].sources();
   const int margin = plan().margin();
-  // Taller with a margin, so that fewer rows are decoded twice.
-  const auto bands = cut(plan().frame.y, band_rows(margin > 0 ? 2 * strip_rows : 1));
+  // Every cell is cut alike, so that its sums are those of a file of its own. Bands are taller with a margin,
+  // so that fewer rows are decoded twice.
+  std::vector<Range> bands;
+  for (int row = 0; row < canvas.cells.rows; ++row)
+    std::ranges::copy(cut(canvas.cell(0, row).place.y, band_rows(margin > 0 ? 2 * strip_rows : 1)),
+                      std::back_inserter(bands));
+
   NonFiniteCounts counts;
   context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
-    Band band(bands[i].grown(margin));
-    Buffers::Shares shares;
-    for (const NodeId source : sources) {
-      BandGraph graph(parts(), band, bands[i]);
-      for (const Range rows : strips_of(bands[i], device_)) {
-        if (const Surface strip = graph.make(source, rows); !strip.empty())
-          buffers_->reduce(source, strip, shares);
+    const auto sheet = std::make_shared<Band>(canvas.input_rows(bands[i].grown(margin)));
+    std::map<size_t, Buffers::Shares> shares;
+    for_each_cell(bands[i], margin, sheet, [&](Band& band, const Cell& cell) {
+      const Range own_rows = band.rows().grown(-margin);
+      for (const NodeId source : sources) {
+        BandGraph graph(parts(band), band, own_rows);
+        for (const Range rows : strips_of(own_rows, device_)) {
+          if (const Surface strip = graph.make(source, rows); !strip.empty())
+            buffers_[cell.index].reduce(source, strip, shares[cell.index]);
+        }
       }
-    }
-    std::set<ChannelRef> to_check = report ? band.used() : std::set<ChannelRef>{};
+    });
+    std::set<ChannelRef> to_check = report ? sheet->used() : std::set<ChannelRef>{};
     // The second pass checks the beauty.
     for (const ChannelRef& channel : reading_.beauty().channels) to_check.erase(channel);
-    return [&, shares = std::move(shares), found = NonFiniteCounts(band, bands[i], to_check)] {
-      buffers_->add(shares);
+    return [&, shares = std::move(shares),
+            found = NonFiniteCounts(*sheet, canvas.input_rows(bands[i]), to_check)] {
+      for (const auto& [cell, own] : shares) buffers_[cell].add(own);
       counts.add(found);
     };
   });
-
   if (report) {
     counts.warn(*report);
     warn_if_black(*report);
   }
-  buffers_->build(context_, prepared_->show.kind == Show::Kind::buffers);
+  // One after another where they convolve, because that holds a lock and much memory.
+  context_.pool.few_at_once(
+      buffers_.size(), plan().convolutions() > 0 ? 1 : buffers_.size(),
+      [&](size_t cell) { buffers_[cell].build(context_, prepared_->show.kind == Show::Kind::buffers); });
 }
 
 void Frame::warn_if_black(Report& report) const {
   std::vector<size_t> black;
   for (size_t glow = 0; glow < plan().sources.size(); ++glow) {
-    if (buffers_->is_black(plan().sources[glow])) black.push_back(glow);
+    const auto is_black = [&](const Buffers& cell) { return cell.is_black(plan().sources[glow]); };
+    if (std::ranges::all_of(buffers_, is_black)) black.push_back(glow);
   }
   report.is_black = black.size() == plan().sources.size();
   if (report.is_black) black.resize(1);
@@ -124,17 +152,39 @@ void Frame::warn_if_black(Report& report) const {
   }
 }
 
-void Frame::for_each_band(int block_rows, Report* report, const std::function<Commit(Band&)>& task) const {
+std::vector<Plane> Frame::paint(Range rows, const std::shared_ptr<Band>& sheet,
+                                const Painter& painter) const {
+  const Canvas& canvas = reading_.canvas;
+  std::vector<Plane> whole;
+  for_each_cell(rows, 0, sheet, [&](Band& band, const Cell& cell) {
+    std::vector<Plane> planes = painter(band);
+    if (canvas.cells.count() == 1) return whole.swap(planes);
+    for (size_t i = 0; i < planes.size(); ++i) {
+      if (i == whole.size()) whole.emplace_back(planes[i].type(), Box{canvas.output_data().x, rows});
+      whole[i].paste(planes[i].moved(cell.place.x.begin - plan().frame.x.begin,
+                                     cell.place.y.begin - plan().frame.y.begin));
+    }
+  });
+  return whole;
+}
+
+std::vector<Plane> Frame::paint(Range rows, const Painter& painter) const {
+  return paint(rows, std::make_shared<Band>(reading_.canvas.input_rows(rows)), painter);
+}
+
+void Frame::for_each_band(int block_rows, Report* report, const Painter& painter,
+                          const std::function<Commit(std::vector<Plane>)>& use) const {
   const ChannelRefs& beauty = reading_.beauty().channels;
-  const auto bands = cut(plan().frame.y, band_rows(block_rows));
+  const auto bands = cut(reading_.canvas.output_data().y, band_rows(block_rows));
   NonFiniteCounts counts;
   context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
-    Band band(bands[i]);
+    const auto sheet = std::make_shared<Band>(reading_.canvas.input_rows(bands[i]));
     // A scan streams from memory faster than the blend does, and leaves the rows in cache for it.
-    if (report) band.content_of(*beauty[0].stream);
-    Commit commit = task(band);
+    if (report) sheet->content_of(*beauty[0].stream);
+    std::vector<Plane> planes = paint(bands[i], sheet, painter);
+    Commit commit = use ? use(std::move(planes)) : Commit();
     const std::set<ChannelRef> to_check(beauty.begin(), report ? beauty.end() : beauty.begin());
-    return [&counts, commit = std::move(commit), found = NonFiniteCounts(band, bands[i], to_check)] {
+    return [&counts, commit = std::move(commit), found = NonFiniteCounts(*sheet, sheet->rows(), to_check)] {
       if (commit) commit();
       counts.add(found);
     };
@@ -148,7 +198,7 @@ ResultBand Frame::result(Band& band, bool with_glow) const {
   const Box box{plan().frame.x, band.rows()};
   const auto framed = [&](const Plane& plane) { return plane.framed(box); };
   const auto planes_of = [&](const Surface& surface) {
-    return (reading_.is_on_gpu ? surface : surface.on_host()).planes();
+    return (reading_.is_on_gpu && reading_.canvas.is_plain() ? surface : surface.on_host()).planes();
   };
   BandGraph nodes = graph(band);
 

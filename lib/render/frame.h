@@ -27,9 +27,12 @@ struct PreparedPlan {
 /// Runs a Plan over one frame, for every caller: files, memory, contact sheets and the benchmark.
 ///
 /// spread() reads the sources from the caller's streams and makes the buffers. After that any band of any
-/// node can be had, from any thread.
+/// node can be had, from any thread. Each cell of a sheet runs the Plan on buffers of its own.
 class Frame {
  public:
+  /// Makes planes over a band of one cell. With no cells, that is a band of the frame.
+  using Painter = std::function<std::vector<Plane>(Band&)>;
+
   /// Reads no pixels, and takes no memory for them.
   Frame(Reading reading, std::shared_ptr<PreparedPlan> prepared, const Device& device,
         RenderContext& context);
@@ -45,18 +48,30 @@ class Frame {
   // The two passes. With a `report` they look out for a black source and for samples that are not finite.
   // For pixels on a GPU that would mean waiting for it.
   void spread(Report* report);
-  /// Bands are a multiple of `block_rows` high. What `task` returns is run in their order.
-  void for_each_band(int block_rows, Report* report, const std::function<Commit(Band&)>& task) const;
+  /// Paints the output in bands that are a multiple of `block_rows` high. What `use` makes of each is run in
+  /// their order.
+  void for_each_band(int block_rows, Report* report, const Painter& painter,
+                     const std::function<Commit(std::vector<Plane>)>& use = {}) const;
+  /// The same for any rows of the output, on this thread.
+  std::vector<Plane> paint(Range rows, const Painter& painter) const;
 
-  /// What is to be shown. It is on the host, unless the beauty is on a GPU.
+  /// What is to be shown. It is on the host, unless the beauty is on a GPU and the canvas is plain.
   ResultBand result(Band& band, bool with_glow) const;
   /// For a caller that wants some other node, or the result in pixels of its own.
-  BandGraph graph(Band& band) const { return {parts(), band, band.rows()}; }
-  /// On the host. They are all kept only for Show::Kind::buffers.
-  RgbPlanes buffer(NodeId id) const { return (*buffers_)[id].on_host().planes(); }
+  BandGraph graph(Band& band) const { return {parts(band), band, band.rows()}; }
+  /// The first cell's, on the host. They are all kept only for Show::Kind::buffers.
+  RgbPlanes buffer(NodeId id) const { return buffers_[0][id].on_host().planes(); }
 
  private:
-  BandGraph::Parts parts() const { return {plan(), reading_.inputs, *buffers_, device_, prepared_->tables}; }
+  BandGraph::Parts parts(const Band& band) const {
+    return {plan(), reading_.inputs, buffers_[band.cell()], device_, prepared_->tables};
+  }
+  /// Calls `visit` with the band of each cell that `rows` of the output cross, with `margin` rows around it.
+  /// `sheet` holds the inputs for all that.
+  void for_each_cell(Range rows, int margin, const std::shared_ptr<Band>& sheet,
+                     const std::function<void(Band&, const Cell&)>& visit) const;
+  std::vector<Plane> paint(Range rows, const std::shared_ptr<Band>& sheet, const Painter& painter) const;
+  uint64_t buffer_bytes() const;
   int band_rows(int block_rows) const;
   void warn_if_black(Report& report) const;
 
@@ -64,7 +79,8 @@ class Frame {
   std::shared_ptr<PreparedPlan> prepared_;
   const Device& device_;
   RenderContext& context_;
-  std::optional<Buffers> buffers_;
+  /// By cell.
+  std::vector<Buffers> buffers_;
 };
 
 }  // namespace glow

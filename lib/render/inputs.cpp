@@ -20,18 +20,21 @@ RgbPlanes ColourInput::read_own(Band& band) const {
 }
 
 RgbPlanes ColourInput::read(Band& band) const {
-  RgbPlanes colour = read_own(band);
-  if (is_straight() && !is_opaque(band[*alpha], 0))
-    colour = each_plane(colour, [&](const Plane& plane) { return times_alpha(plane, band[*alpha]); });
-  return channels[0].stream->place(colour, band.rows());
+  return band.decoded(this, [&] {
+    RgbPlanes colour = read_own(band);
+    if (is_straight() && !is_opaque(band[*alpha], 0))
+      colour = each_plane(colour, [&](const Plane& plane) { return times_alpha(plane, band[*alpha]); });
+    return band.place(*channels[0].stream, colour);
+  });
 }
 
 RgbPlanes WeightInput::read(Band& band) const {
   const auto weigh = [&](size_t c) {
     return to_weight(alpha ? times_alpha(band[channels[c]], band[*alpha]) : band[channels[c]], range);
   };
-  RgbPlanes weight = channels[0].stream->place(
-      channels == grey(channels[0]) ? grey(weigh(0)) : RgbPlanes{weigh(0), weigh(1), weigh(2)}, band.rows());
+  RgbPlanes weight =
+      band.place(*channels[0].stream,
+                 channels == grey(channels[0]) ? grey(weigh(0)) : RgbPlanes{weigh(0), weigh(1), weigh(2)});
   if (const float highest = must_be_a_matte.empty() ? 0 : largest_magnitude(weight[0]);
       highest > brightest_matte)
     fail("{} reaches {:.3g}, so it is not a matte, which runs from 0 to 1", must_be_a_matte, highest);
@@ -54,7 +57,7 @@ Selection ObjectsInput::read(Band& band) const {
   if (window.empty()) return {};
   const Stream& stream = *ranks[0].ids.stream;
   const Selection selection = table->select(planes, window);
-  return {stream.place(grey(selection.matte), band.rows())[0], stream.place(selection.gains, band.rows())};
+  return {band.place(stream, grey(selection.matte))[0], band.place(stream, selection.gains)};
 }
 
 RgbPlanes read_planes(const AnyInput& input, Band& band) {

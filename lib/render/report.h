@@ -1,10 +1,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace glow {
+
+/// It names no file, so that it can be said once for a whole run.
+constexpr std::string_view cut_halo_note =
+    "the halo is cut off at the edge of the picture (make room with --pad auto)";
 
 /// What a user may want to know of a frame.
 struct Report {

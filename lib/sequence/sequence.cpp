@@ -53,17 +53,16 @@ std::vector<int> spread_evenly(const std::vector<int>& frames, size_t most) {
 }
 
 /// Absent for a frame that cannot be read, which will be reported if it is run.
-std::optional<Guesses> guesses_of(const FrameJob& job, RenderContext& context) {
+std::optional<Guesses> guesses_of(FrameJob job, bool with_padding, RenderContext& context) {
   try {
+    for (GlowSettings& glow : job.look.glows) glow.source.allow_unmatched = true;
     Inputs inputs(job, context.pool.size());
-    for (Look look : job.looks()) {
-      for (GlowSettings& glow : look.glows) glow.source.allow_unmatched = true;
-      Report unread;
-      read_inputs(inputs, job, look, context, unread);
-    }
+    for (Report unread; const Look& look : job.looks()) read_inputs(inputs, job, look, context, unread);
+    if (with_padding) glow::settle_padding(inputs, job, context);
     return inputs.guesses();
   } catch (const Error& error) {
-    if (error.kind() == Error::Kind::usage) throw;
+    // A frame that lacks memory only beside others would be written later, with too little padding.
+    if (error.kind() == Error::Kind::usage || (with_padding && error.kind() == Error::Kind::memory)) throw;
     return std::nullopt;
   }
 }
@@ -98,6 +97,13 @@ size_t frames_at_once(const Sequence& sequence, const ThreadPool& pool) {
                           job.files_read().size() + job.files_written().size() + 1);
 }
 
+Range share_of(size_t count, Shard shard) {
+  const auto boundary = [&](size_t part) {
+    return static_cast<int>((count * part + shard.count - 1) / shard.count);
+  };
+  return {boundary(shard.index - 1), boundary(shard.index)};
+}
+
 }  // namespace
 
 Shard parse_shard(std::string_view text) {
@@ -124,15 +130,23 @@ Sequence::Sequence(FrameJob job, std::vector<int> frames, Shard shard)
   }
   if (frames_.empty()) find_frames();
 
-  const auto boundary = [&](size_t count, int64_t part) {
-    return static_cast<ptrdiff_t>((count * part + shard.count - 1) / shard.count);
-  };
-  still_count_ = boundary(1, shard.index) - boundary(1, shard.index - 1);
-  const std::vector<int> all = std::move(frames_);
-  frames_ = {all.begin() + boundary(all.size(), shard.index - 1),
-             all.begin() + boundary(all.size(), shard.index)};
+  share_ = share_of(is_still_ ? 1 : frames_.size(), shard);
   if (is_still_) check_frame_number(job_);
-  announce_names(all);
+  announce_names();
+}
+
+Sequence::Sequence(Folder folder, Shard shard)
+    : folder_(std::move(folder)), share_(share_of(folder_->size(), shard)) {
+  // Those of every shard, so that no output replaces the input of another.
+  for (size_t index = 0; index < folder_->size(); ++index) {
+    const FrameJob one = folder_->job(index);
+    announce_files(one, *one.guard);
+  }
+}
+
+std::vector<int> Sequence::frames() const {
+  if (frames_.empty()) return {};
+  return {frames_.begin() + share_.begin, frames_.begin() + share_.end};
 }
 
 void Sequence::find_frames() {
@@ -153,14 +167,14 @@ void Sequence::find_frames() {
   gaps_ = gaps_in(frames_);
 }
 
-void Sequence::announce_names(const std::vector<int>& all_frames) const {
+void Sequence::announce_names() const {
   for (const FramePattern& output : std::span(patterns_).subspan(input_count_)) {
-    if (!output.has_number() && all_frames.size() > 1)
-      fail_usage("{}: would get all {} frames; put #### in its file name", output.path(0), all_frames.size());
+    if (!output.has_number() && frames_.size() > 1)
+      fail_usage("{}: would get all {} frames; put #### in its file name", output.path(0), frames_.size());
   }
   FileGuard& guard = *job_.guard;
   bool replaces = false;
-  for (size_t index = 0; index < (is_still_ ? 1 : frames_.size()); ++index) {
+  for (size_t index = 0; index < (is_still_ ? 1 : size()); ++index) {
     const FrameJob frame = job(index);
     announce_files(frame, guard);
     for (std::error_code error; const std::string& path : frame.files_written())
@@ -174,24 +188,47 @@ void Sequence::announce_names(const std::vector<int>& all_frames) const {
   }
 }
 
+std::vector<int> Sequence::known_frames() const {
+  const auto inputs = std::span(patterns_).first(input_count_);
+  const auto numbered = std::ranges::find_if(inputs, &FramePattern::has_number);
+  return numbered == inputs.end() ? frames_ : numbered->frames_on_disk();
+}
+
+void Sequence::settle_padding(RenderContext& context) {
+  const auto is_automatic = [](const Look& look) { return look.pad.is_automatic; };
+  if (job_.assumed.padding || std::ranges::none_of(job_.looks(), is_automatic)) return;
+  const std::vector<int> frames = known_frames();
+  int padding = 0;
+  std::mutex mutex;
+  context.pool.few_at_once(frames.size(), frames_at_once(*this, context.pool), [&](size_t i) {
+    const auto guesses = guesses_of(job_at(frames[i]), true, context);
+    const std::scoped_lock lock(mutex);
+    if (guesses) padding = std::max(padding, guesses->padding.value_or(0));
+  });
+  job_.assumed.padding = padding;
+}
+
 const Guesses& Sequence::settle_guesses(RenderContext& context) {
   // Only black masks, which cannot vote, make it look at more than five.
   constexpr size_t most_frames_seen = 255;
-  if (is_still_ || frames_.empty()) return job_.assumed;
-  const auto inputs = std::span(patterns_).first(input_count_);
-  const auto numbered = std::ranges::find_if(inputs, &FramePattern::has_number);
+  if (is_still_ || folder_ || size() == 0) return job_.assumed;
+  const bool inputs_change =
+      std::ranges::any_of(std::span(patterns_).first(input_count_), &FramePattern::has_number);
   GuessVote vote(job_.assumed);
-  for (const int frame : numbered == inputs.end()
-                             ? std::vector{frames_[0]}
-                             : spread_evenly(numbered->frames_on_disk(), most_frames_seen)) {
+  for (const int frame : spread_evenly(known_frames(), inputs_change ? most_frames_seen : 1)) {
     FrameJob sample = job_at(frame);
     sample.assumed = vote.settled();
-    if (const auto guesses = guesses_of(sample, context); guesses && !vote.count(*guesses)) break;
+    if (const auto guesses = guesses_of(sample, false, context); guesses && !vote.count(*guesses)) break;
   }
-  return job_.assumed = vote.result();
+  job_.assumed = vote.result();
+  settle_padding(context);
+  return job_.assumed;
 }
 
-FrameJob Sequence::job(size_t index) const { return is_still_ ? job_ : job_at(frames_[index]); }
+FrameJob Sequence::job(size_t index) const {
+  if (is_still_) return job_;
+  return folder_ ? folder_->job(share_.begin + index) : job_at(frames_[share_.begin + index]);
+}
 
 FrameJob Sequence::job_at(int frame) const {
   FrameJob job = job_;

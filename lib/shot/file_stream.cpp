@@ -8,19 +8,22 @@
 
 namespace glow {
 
-FileStream::FileStream(const Reader& reader, size_t part, const Box& display, bool fit)
+FileStream::FileStream(const Reader& reader, size_t part, const Box& display, Fit fit)
     : Stream({.name = reader.path(),
               .left = reader.stored().parts()[part].display.x.begin,
               .top = reader.stored().parts()[part].display.y.begin,
               .block_rows = reader.parts()[part].block_rows,
-              .can_seek = reader.format().is_exr()}),
+              .can_seek = reader.format().is_exr(),
+              .fit = fit == Fit::stretched_to_beauty && reader.parts()[part].display.same_size(display)
+                         ? Fit::beauty
+                         : fit}),
       reader_(reader),
       index_(part),
       display_(display) {
   const Part& own = this->part();
   if (!own.unreadable.empty()) fail("{}: {}", reader.path(), own.unreadable);
   if (own.display.same_size(display)) return;
-  if (!fit) {
+  if (fit == Fit::beauty) {
     fail("{}: is {}x{} but the beauty is {}x{}; render them at one size, or use --fit-mask", reader.path(),
          own.display.width(), own.display.height(), display.width(), display.height());
   }

@@ -11,8 +11,8 @@ namespace glow {
 /// One part of a file, lined up with the beauty.
 class FileStream final : public Stream {
  public:
-  /// Refuses a part whose display window is not the size of `display`, unless it is to be stretched to `fit`.
-  FileStream(const Reader& reader, size_t part, const Box& display, bool fit);
+  /// Refuses a part whose display window is not the size of `display`, unless `fit` lets it be stretched.
+  FileStream(const Reader& reader, size_t part, const Box& display, Fit fit);
 
   const Part& part() const { return reader_.parts()[index_]; }
   /// Of all the wanted channels.

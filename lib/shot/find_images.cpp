@@ -48,7 +48,7 @@ void find_images(InputFiles& files, const Look& look, const GlowSettings& glow, 
       pictures.layers.emplace(term.name, files.picture(picture_in(files.open_another(term.name))));
   }
   if (!glow.dirt.empty() && glow.dirt_strength > 0)
-    pictures.dirt = files.picture(picture_in(files.open_another(glow.dirt, true)));
+    pictures.dirt = files.picture(picture_in(files.open_another(glow.dirt, geometry.display)));
 
   // These are read again only if they have changed.
   const auto whole = [&](const std::string& path, const std::optional<Primaries>& primaries) {

@@ -17,7 +17,7 @@ class LayerFinder {
   LayerFinder(Inputs& inputs, const SourceSettings& source) : inputs_(inputs), source_(source) {}
 
   GlowPictures find(int frame, ThreadPool& pool, Report& report) {
-    if (!source_.full_frame) {
+    if (!source_.ignores_masks()) {
       find_objects(frame, pool, report);
       find_mask();
     }
@@ -177,7 +177,7 @@ Pictures find_pictures(Inputs& inputs, const FrameJob& job, const Look& look, Re
   for (const GlowSettings& glow : look.glows) {
     pictures.glows.push_back(
         LayerFinder(inputs, glow.source).find(job.frame.value_or(0), context.pool, report));
-    find_images(inputs, look, glow, pictures.geometry, context, pictures.glows.back());
+    find_images(inputs, look, glow, pictures.cell_geometry(look), context, pictures.glows.back());
   }
   if (!job.protect.empty()) pictures.holdout = find_holdout(inputs, job.protect);
   pictures.block_rows = inputs.block_rows();

@@ -40,19 +40,6 @@ void check_compression(const Compression& compression, const Formats& formats) {
              list_names(names));
 }
 
-void check_sheet(const FrameJob& job) {
-  constexpr size_t most_tiles = 100;
-  if (job.wedges.size() > 2) fail_usage("--wedge: a sheet has room for two, its columns and its rows");
-  size_t tiles = 1;
-  for (const Wedge& wedge : job.wedges) tiles *= wedge.size();
-  if (tiles > most_tiles) fail_usage("--wedge: {} pictures are past the limit of {}", tiles, most_tiles);
-  if (!job.wedges.empty() && job.show.kind == Show::Kind::buffers)
-    fail_usage("--wedge cannot be used with --show buffers");
-  if (!job.glow_out.empty() || !job.add_layer.empty()) {
-    fail_usage("--glow-out and --add-layer cannot be used with a contact sheet");
-  }
-}
-
 std::vector<std::string> copies_of(const std::vector<std::string*>& names) {
   std::vector<std::string> copies;
   copies.reserve(names.size());
@@ -133,6 +120,19 @@ Wedge parse_wedge(std::string_view text) {
   return wedge;
 }
 
+void check_sheet(const FrameJob& job) {
+  constexpr size_t most_tiles = 100;
+  if (job.wedges.size() > 2) fail_usage("--wedge: a sheet has room for two, its columns and its rows");
+  size_t tiles = 1;
+  for (const Wedge& wedge : job.wedges) tiles *= wedge.size();
+  if (tiles > most_tiles) fail_usage("--wedge: {} pictures are past the limit of {}", tiles, most_tiles);
+  if (!job.wedges.empty() && job.show.kind == Show::Kind::buffers)
+    fail_usage("--wedge cannot be used with --show buffers");
+  if (!job.glow_out.empty() || !job.add_layer.empty()) {
+    fail_usage("--glow-out and --add-layer cannot be used with a contact sheet");
+  }
+}
+
 void check_options(const FrameJob& job) {
   Formats formats;
   for (const std::string& path : job.files_written()) formats.push_back(&output_format_for(path));
@@ -144,9 +144,9 @@ void check_options(const FrameJob& job) {
   const auto is_exr = [](const std::string& path) { return format_for(path)->is_exr(); };
   if (!job.add_layer.empty() && std::ranges::none_of(job.outputs, is_exr))
     fail_usage("--add-layer needs an EXR output");
-  if (!job.view.empty() &&
+  if (job.viewing.changes_anything() &&
       std::ranges::none_of(formats, [](const Format* format) { return format->holds(SampleType::uint8); })) {
-    fail_usage("--view needs an output of integers, such as a PNG");
+    fail_without_integers(job.viewing, ", such as a PNG");
   }
   if (job.alpha == AlphaChoice::keep &&
       std::ranges::all_of(formats, [](const Format* format) { return format->alpha == Format::Alpha::none; }))
@@ -155,6 +155,10 @@ void check_options(const FrameJob& job) {
   const int octaves = std::ranges::max(job.looks(), {}, &Look::octave_count).octave_count();
   if (job.show.octave > octaves)
     fail_usage("--show: there is no octave {}; this look has {}", job.show.octave, octaves);
+}
+
+void fail_without_integers(const Viewing& viewing, std::string_view advice) {
+  fail_usage("{} needs an output of integers{}", viewing.has_view() ? "--view" : "--exposure", advice);
 }
 
 void announce_files(const FrameJob& job, FileGuard& guard) {

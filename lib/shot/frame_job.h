@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/devices.h"
+#include "image/view.h"
 #include "io/file_guard.h"
 #include "io/format.h"
 #include "look/look.h"
@@ -44,9 +45,12 @@ struct FrameJob {
   std::string add_layer;
   std::optional<SampleType> type;
   std::optional<Compression> compression;
-  std::string view;
+  Viewing viewing;
   AlphaChoice alpha = AlphaChoice::automatic;
 
+  /// One of a folder's jobs. Its options have been checked against the whole folder, and need not suit this
+  /// one's formats. The folders of its outputs are made as they are needed.
+  bool is_one_of_many = false;
   /// Hears of the files that turn up only as the job runs. May be null.
   FileGuard* guard = nullptr;
 
@@ -74,6 +78,11 @@ void check_frame_number(const FrameJob& job);
 
 /// Throws a usage Error for options that cannot work together, without touching a file.
 void check_options(const FrameJob& job);
+/// The part of that which is about a contact sheet.
+void check_sheet(const FrameJob& job);
+
+/// Throws a usage Error that says so of the first option in `viewing`.
+[[noreturn]] void fail_without_integers(const Viewing& viewing, std::string_view advice);
 
 /// Tells `guard` of the job's files.
 void announce_files(const FrameJob& job, FileGuard& guard);

@@ -23,22 +23,24 @@ void InputFiles::check_unchanged() const {
   for (const FileWatch& watch : watches_) watch.check();
 }
 
-const InputFile& InputFiles::open_another(const std::string& path, bool always_fits) {
-  const auto known = std::ranges::find_if(files_, [&](const InputFile& file) {
-    return file.reader->path() == path && file.always_fits == always_fits;
-  });
+const InputFile& InputFiles::open_another(const std::string& path, const std::optional<Box>& covers) {
+  const auto known = std::ranges::find_if(
+      files_, [&](const InputFile& file) { return file.reader->path() == path && file.covers == covers; });
   if (known != files_.end()) return *known;
   const auto stored = at_origin(open(path));
   InputFile& file = files_.emplace_back(upright(stored, stored->parts()[0].orientation));
   file.layers.prefer(view_);
-  file.always_fits = always_fits;
+  file.covers = covers;
   return file;
 }
 
 ChannelRef InputFiles::want(const InputFile& file, const ChannelAddress& address) {
+  using enum Stream::Fit;
+  const Stream::Fit allowed = fit_ ? stretched_to_beauty : beauty;
   FileStream& stream =
       streams_
-          .try_emplace({&file, address.part}, *file.reader, address.part, display_, fit_ || file.always_fits)
+          .try_emplace({&file, address.part}, *file.reader, address.part, file.covers.value_or(display_),
+                       file.covers ? stretched_to_each_cell : allowed)
           .first->second;
   stream.want(address.channel);
   return {&stream, address.channel};

@@ -15,8 +15,8 @@ struct InputFile {
 
   std::shared_ptr<const Reader> reader;
   Layers layers;
-  /// It is stretched over the beauty, whatever its size.
-  bool always_fits = false;
+  /// It is stretched over each cell of the beauty, of which this is the first, whatever its size.
+  std::optional<Box> covers;
 };
 
 /// A layer and the file that it is in.
@@ -45,7 +45,7 @@ class InputFiles {
   InputFiles(const InputFiles&) = delete;
   InputFiles& operator=(const InputFiles&) = delete;
 
-  const InputFile& open_another(const std::string& path, bool always_fits = false);
+  const InputFile& open_another(const std::string& path, const std::optional<Box>& covers = std::nullopt);
   /// Throws if any file has changed since it was opened.
   void check_unchanged() const;
 

@@ -34,13 +34,13 @@ bool keeps_orientation(const FrameJob& job) {
 /// One of our own spaces, or else one of OpenColorIO's.
 ColourSpace find_colour_space(const std::string& name) {
   if (auto space = known_colour_space(name)) return *space;
-  return formats_module().find_colour_space(name);
+  return colour_module().find_colour_space(name);
 }
 
 /// Absent if the configuration does not have it, or cannot be loaded. The file is then taken as linear.
 std::optional<ColourSpace> ask_ocio_for(const std::string& label) {
   try {
-    return formats_module().find_colour_space(label);
+    return colour_module().find_colour_space(label);
   } catch (const Error&) {
     return std::nullopt;
   }

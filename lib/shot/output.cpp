@@ -4,39 +4,18 @@
 
 #include <algorithm>
 
-#include "io/module.h"
-
 namespace glow {
 
 using From = OutputLayout::Slot::From;
 
-namespace {
-
-Encoder encoder_for(const OutputLayout& layout) {
-  const Part& part = layout.request.part;
-  std::optional<Recolour::DisplayView> view;
-  if (!layout.view.empty())
-    view = {formats_module().view_transform(layout.working_space.linear(), layout.view),
-            formats_module().view_space(layout.view)};
-  return {layout.working_space,
-          {.space = part.colour_space,
-           .type = part.channels[0].type,
-           .quantisation = {part.bits, layout.dither},
-           .is_straight = part.unassociated_alpha,
-           .has_stored_alpha = layout.has_stored_alpha},
-          view};
-}
-
-}  // namespace
-
-Output::Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs, int threads,
-               Report& report)
+Output::Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs,
+               RenderContext& context, Report& report)
     : file_(file),
       kind_(role.kind),
-      layout_(lay_out(file.path(), role, job, inputs, report)),
+      layout_(lay_out(file.path(), role, job, inputs, context, report)),
       beauty_(inputs.want(*inputs.beauty().file, {inputs.beauty().layer->part, 0}).stream),
-      encoder_(encoder_for(layout_)) {
-  layout_.request.threads = threads;
+      encoder_(layout_.working_space, layout_.encoding) {
+  layout_.request.threads = context.pool.size();
   writer_ = create_writer(layout_.request, file);
 }
 
@@ -45,11 +24,8 @@ bool Output::needs_glow() const {
          std::ranges::count(layout_.slots, From::glow, &OutputLayout::Slot::from) > 0;
 }
 
-Commit Output::encode(const ResultBand& picture, Band& band) const {
-  const Part& part = layout_.request.part;
-  const Box window = part.data.moved(-layout_.dx, -layout_.dy);
-  const Box box{window.x, overlap(window.y, band.rows())};
-  if (box.empty()) return {};
+std::vector<Plane> Output::channels(const ResultBand& picture, Band& band) const {
+  const Box& box = picture.shown[0].box();
   const std::array<Plane, 4> rgba =
       encoder_.rgba(kind_ == OutputRole::Kind::glow ? picture.glow_alone() : picture);
   const RgbPlanes glow =
@@ -65,11 +41,19 @@ Commit Output::encode(const ResultBand& picture, Band& band) const {
       case From::glow: plane = glow.at(index); break;
       case From::beauty_channel: plane = band[ChannelRef{beauty_, index}]; break;
     }
-    planes.push_back(to_type(plane.framed(box), part.channels[planes.size()].type,
-                             {part.bits, layout_.dither && from == From::colour})
-                         .moved(layout_.dx, layout_.dy));
+    Quantisation quantisation = layout_.encoding.quantisation;
+    quantisation.dither = quantisation.dither && from == From::colour;
+    planes.push_back(
+        to_type(plane.framed(box), layout_.request.part.channels[planes.size()].type, quantisation));
   }
-  return writer_->encode(planes);
+  return planes;
+}
+
+Commit Output::encode(std::span<const Plane> channels) const {
+  std::vector<Plane> planes;
+  for (const Plane& plane : channels)
+    planes.push_back(plane.moved(layout_.dx, layout_.dy).cropped(layout_.request.part.data));
+  return planes[0].empty() ? Commit() : writer_->encode(planes);
 }
 
 void Output::finish() const {

@@ -12,15 +12,19 @@ namespace glow {
 /// Turns bands of a picture into one file's channels, and writes them.
 class Output {
  public:
-  Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs, int threads,
-         Report& report);
+  Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs,
+         RenderContext& context, Report& report);
 
   const Writer& writer() const { return *writer_; }
   bool needs_glow() const;
-  bool uses_view() const { return !layout_.view.empty(); }
+  bool holds_integers() const { return is_coded(layout_.encoding.type); }
 
-  /// As Writer::encode(). `band` gives the channels that pass through.
-  Commit encode(const ResultBand& picture, Band& band) const;
+  size_t channel_count() const { return layout_.slots.size(); }
+
+  /// The file's channels, over the window of `picture`. `band` gives those that pass through.
+  std::vector<Plane> channels(const ResultBand& picture, Band& band) const;
+  /// As Writer::encode(), for those channels over whole rows of the canvas.
+  Commit encode(std::span<const Plane> channels) const;
   /// Completes the file, but leaves it to be published.
   void finish() const;
   /// After that, warns of what the file had no room for.

@@ -6,8 +6,8 @@
 #include "base/error.h"
 #include "io/cryptomatte.h"
 #include "io/files.h"
-#include "io/module.h"
 #include "look/look_file.h"
+#include "shot/find_view.h"
 #include "shot/stamp.h"
 
 namespace glow {
@@ -25,11 +25,12 @@ SampleType usual_type(const Format& format, const Part& beauty, SampleType own) 
 class Planner {
  public:
   Planner(const std::string& path, const OutputRole& role, const FrameJob& job, const Inputs& inputs,
-          Report& report)
+          RenderContext& context, Report& report)
       : path_(path),
         role_(role),
         job_(job),
         inputs_(inputs),
+        context_(context),
         report_(report),
         beauty_(inputs.beauty()),
         format_(output_format_for(path)),
@@ -41,6 +42,8 @@ class Planner {
   OutputLayout plan() {
     Part& part = layout_.request.part;
     layout_.request.format = &format_;
+    layout_.dx = -role_.display.x.begin;
+    layout_.dy = -role_.display.y.begin;
     if (format_.is_exr() && role_.kind != OutputRole::Kind::sheet) {
       const Box& stored = inputs_.origin().parts()[beauty_.layer->part].display;
       layout_.dx = stored.x.begin;
@@ -63,6 +66,11 @@ class Planner {
     if (format_.is_exr())
       layout_.request.text.push_back(
           {beauty_.layer->part, std::string(look_attribute), to_look_file(job_.look)});
+    Encoding& encoding = layout_.encoding;
+    encoding.space = part.colour_space;
+    encoding.type = part.channels[0].type;
+    encoding.quantisation = {part.bits, type_ == SampleType::uint8};
+    encoding.is_straight = part.unassociated_alpha;
     return std::move(layout_);
   }
 
@@ -88,7 +96,7 @@ class Planner {
 
   /// The space that the output would best be in, if its format can say so.
   ColourSpace wanted_codes() const {
-    if (!job_.view.empty()) return formats_module().view_space(job_.view);
+    if (layout_.encoding.view) return layout_.encoding.view->display;
     ColourSpace stored = inputs_.stored_space(beauty_);
     // Log and linear codes are made fit to look at, as a render is, unless the format stays the same. So are
     // HDR codes that would lose their depth or their label.
@@ -107,15 +115,15 @@ class Planner {
     part.bits = 8 * size_of(type_);
     if (!chosen_type_ && same_format_) part.bits = beauty_.part().bits;
     if (!chosen_type_ && !is_coded(beauty_.type()) && format_.plugin == "dpx") part.bits = 10;
-    layout_.view = job_.view;
-    layout_.dither = type_ == SampleType::uint8;
+    layout_.encoding.view = find_view(job_.viewing, layout_.working_space, type_, context_);
+    layout_.encoding.exposure = job_.viewing.exposure;
     // A Radiance file's exposure was chosen for looking at it, so a picture for a display keeps it.
     layout_.working_space.exposure = 1;
 
     ColourSpace& space = part.colour_space = wanted_codes();
     if (const auto codes = cicp_of(space); codes && !codes->is_full_range)
       space = *space_of(*codes, part.bits);
-    if (format_.can_label(space) || (same_format_ && job_.view.empty())) return;
+    if (format_.can_label(space) || (same_format_ && !layout_.encoding.view)) return;
     report_.notes.push_back(fmt::format("{}: is converted to sRGB, because {} cannot say that it is {}",
                                         path_, format_.name, space.name()));
     space = srgb_space();
@@ -137,7 +145,7 @@ class Planner {
     const bool hides = role_.alpha_is_data && format_.alpha == Format::Alpha::unassociated;
     const bool opaque = job_.alpha == AlphaChoice::opaque || (job_.alpha == AlphaChoice::automatic && hides);
     layout_.request.part.unassociated_alpha = is_straight;
-    layout_.has_stored_alpha = (is_straight || is_coded(type_)) && !opaque && !role_.alpha_is_data;
+    layout_.encoding.has_stored_alpha = (is_straight || is_coded(type_)) && !opaque && !role_.alpha_is_data;
     return opaque ? From::opaque : From::alpha;
   }
 
@@ -150,15 +158,19 @@ class Planner {
     add(is_copy() ? own.name : usual_name, is_copy() && !chosen_type_ ? own.type : type_, slot);
   }
 
+  /// For a channel that is added to the beauty's layer.
+  std::string prefix() const {
+    const std::string& name = beauty_.part().channels[(*beauty_.layer->colour)[0]].name;
+    return is_copy() ? name.substr(0, name.rfind('.') + 1) : "";
+  }
+
   void list_colour() {
     const Layer& layer = *beauty_.layer;
     const size_t first = (*layer.colour)[0];
-    if (layer.is_grey() && role_.is_grey && format_.holds_grey && layout_.view.empty())
+    if (layer.is_grey() && role_.is_grey && format_.holds_grey && !layout_.encoding.view)
       return add_own(first, "Y", {From::colour, 1});
-    const std::string& name = beauty_.part().channels[first].name;
-    const std::string prefix = is_copy() ? name.substr(0, name.rfind('.') + 1) : "";
     for (size_t c = 0; c < 3; ++c) {
-      layer.is_grey() ? add(prefix + "RGB" [c], type_, { From::colour, c })
+      layer.is_grey() ? add(prefix() + "RGB" [c], type_, { From::colour, c })
                       : add_own((*layer.colour)[c], {"RGB"[c]}, {From::colour, c});
     }
     if (layer.is_grey())
@@ -172,8 +184,10 @@ class Planner {
     const std::vector<Channel>& own = beauty_.part().channels;
     // The glow alone hides nothing behind it, so by default it gets no alpha.
     const bool wants_alpha = !shows_light_alone() || job_.alpha != AlphaChoice::automatic;
-    if (layer.alpha && format_.alpha != Format::Alpha::none && wants_alpha)
-      add_own(*layer.alpha, "A", {alpha_source()});
+    if (format_.alpha != Format::Alpha::none && wants_alpha) {
+      if (layer.alpha) add_own(*layer.alpha, "A", {alpha_source()});
+      if (role_.gains_alpha) add(prefix() + "A", type_, {alpha_source()});
+    }
     if (role_.kind == OutputRole::Kind::glow) return;
     for (size_t channel = 0; channel < own.size() && is_copy(); ++channel) {
       if (std::ranges::count(*layer.colour, channel) > 0 || layer.alpha == channel) continue;
@@ -214,8 +228,9 @@ class Planner {
     const Reader& origin = inputs_.origin();
     WriteRequest& request = layout_.request;
     request.part.metadata = beauty_.part().metadata;
-    request.is_same_picture =
-        job_.show.kind == Show::Kind::result && !shows_light_alone() && layout_.view.empty();
+    request.is_same_picture = job_.show.kind == Show::Kind::result && !shows_light_alone() &&
+                              !layout_.encoding.view && layout_.encoding.exposure == 0 &&
+                              role_.display.same_size(beauty_.part().display);
     if (beauty_.part().has_gain_map && !shows_light_alone() && !(same_format_ && request.is_same_picture))
       report_.warnings.push_back(
           fmt::format("{}: lacks the HDR gain map of {}, which only a JPEG of the same picture can keep",
@@ -243,6 +258,7 @@ class Planner {
   const OutputRole& role_;
   const FrameJob& job_;
   const Inputs& inputs_;
+  RenderContext& context_;
   Report& report_;
   const FileLayer& beauty_;
   const Format& format_;
@@ -255,8 +271,8 @@ class Planner {
 }  // namespace
 
 OutputLayout lay_out(const std::string& path, const OutputRole& role, const FrameJob& job,
-                     const Inputs& inputs, Report& report) {
-  return Planner(path, role, job, inputs, report).plan();
+                     const Inputs& inputs, RenderContext& context, Report& report) {
+  return Planner(path, role, job, inputs, context, report).plan();
 }
 
 }  // namespace glow

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "io/writer.h"
+#include "render/context.h"
+#include "render/pixels/encoder.h"
 #include "shot/inputs.h"
 
 namespace glow {
@@ -26,6 +28,8 @@ struct OutputRole {
   bool alpha_is_data = false;
   /// The glow has no colour.
   bool is_grey = false;
+  /// The beauty has no alpha, but the output is to have one.
+  bool gains_alpha = false;
 };
 
 /// Where each channel of an output comes from, and how it is stored.
@@ -45,14 +49,11 @@ struct OutputLayout {
   /// From the picture's coordinates to the file's.
   int dx = 0;
   int dy = 0;
-  /// Alpha is transparency, and applies to the file's stored values, not to light.
-  bool has_stored_alpha = false;
-  bool dither = false;
-  std::string view;
+  Encoding encoding;
 };
 
 /// Applies the rules for types, colour spaces, alpha and compression. Reads no pixels and writes nothing.
 OutputLayout lay_out(const std::string& path, const OutputRole& role, const FrameJob& job,
-                     const Inputs& inputs, Report& report);
+                     const Inputs& inputs, RenderContext& context, Report& report);
 
 }  // namespace glow

@@ -10,6 +10,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "render/frame.h"
+#include "render/halo.h"
 #include "render/steps.h"
 #include "shot/output.h"
 #include "shot/sheet.h"
@@ -26,7 +27,7 @@ class Attempt {
 
   Report run() {
     context_.device(job_.device);
-    for (const std::string& path : job_.files_written()) files_.emplace_back(path);
+    for (const std::string& path : job_.files_written()) files_.emplace_back(path, job_.is_one_of_many);
     Inputs inputs(job_, pool_.size());
     inputs.describe(report_);
     try {
@@ -54,20 +55,31 @@ class Attempt {
     Outputs outputs;
     for (OutputFile& file : files_) {
       if (outputs.all.size() == job_.outputs.size()) role.kind = OutputRole::Kind::glow;
-      const Writer& writer =
-          outputs.all.emplace_back(file, role, job_, inputs, pool_.size(), report_).writer();
+      const Writer& writer = outputs.all.emplace_back(file, role, job_, inputs, context_, report_).writer();
       outputs.block_rows = std::lcm(outputs.block_rows, writer.block_rows());
       outputs.memory += writer.memory_needed();
     }
-    if (!job_.view.empty() && std::ranges::none_of(outputs.all, &Output::uses_view))
-      fail_usage("--view needs an output of integers; add --type uint16, or write a PNG");
+    if (job_.viewing.changes_anything() && std::ranges::none_of(outputs.all, &Output::holds_integers)) {
+      if (!job_.is_one_of_many) fail_without_integers(job_.viewing, "; add --type uint16, or write a PNG");
+      report_.notes.emplace_back("outputs of floats get no view or exposure");
+    }
     return outputs;
   }
 
-  static Commit encode(const Outputs& outputs, const ResultBand& picture, Band& band) {
+  /// Those of all the outputs, in turn.
+  static std::vector<Plane> channels_of(const Outputs& outputs, const ResultBand& picture, Band& band) {
+    std::vector<Plane> planes;
+    for (const Output& output : outputs.all)
+      std::ranges::move(output.channels(picture, band), std::back_inserter(planes));
+    return planes;
+  }
+
+  static Commit encode(const Outputs& outputs, std::span<const Plane> channels) {
     std::vector<Commit> writes;
     for (const Output& output : outputs.all) {
-      if (Commit write = output.encode(picture, band)) writes.push_back(std::move(write));
+      if (Commit write = output.encode(channels.first(output.channel_count())))
+        writes.push_back(std::move(write));
+      channels = channels.subspan(output.channel_count());
     }
     return [writes = std::move(writes)] {
       for (const Commit& write : writes) write();
@@ -80,11 +92,23 @@ class Attempt {
     for (const Output& output : outputs.all) output.report_losses(report_);
   }
 
+  /// Only an object on a clear background has a halo that should end within its picture.
+  bool may_be_cut(const Reading& reading) const {
+    const auto wraps = [](const GlowSettings& glow) { return glow.edge == Edge::wrap; };
+    return reading.alpha && !job_.look.pad.is_automatic && std::ranges::none_of(job_.look.glows, wraps) &&
+           std::ranges::any_of(reading.wiring.glows, &Wiring::ForGlow::is_cut_out);
+  }
+
   void write_result(Inputs& inputs) {
     Frame frame = start_frame(inputs, job_, job_.look, job_.show, context_, report_);
     const Reading& reading = frame.reading();
-    const Outputs outputs = open_outputs({OutputRole::Kind::result, reading.geometry.frame,
-                                          reading.geometry.display, reading.alpha_is_data, reading.is_grey},
+    const Canvas& canvas = reading.canvas;
+    const Outputs outputs = open_outputs({.kind = OutputRole::Kind::result,
+                                          .frame = canvas.output_data(),
+                                          .display = canvas.output_display(),
+                                          .alpha_is_data = reading.alpha_is_data,
+                                          .is_grey = reading.is_grey,
+                                          .gains_alpha = reading.solid_alpha && job_.look.pad.is_wanted()},
                                          inputs);
     const MemoryClaim claim(job_.beauty, memory_needed(frame, inputs, outputs.block_rows) + outputs.memory);
     report_.timings.emplace_back("open", clock_.lap());
@@ -102,8 +126,18 @@ class Attempt {
 
     const bool needs_glow = std::ranges::any_of(outputs.all, &Output::needs_glow);
     inputs.stop_keeping();
-    frame.for_each_band(outputs.block_rows, &report_,
-                        [&](Band& band) { return encode(outputs, frame.result(band, needs_glow), band); });
+    const bool watches_border = may_be_cut(reading);
+    std::atomic<bool> is_cut = false;
+    frame.for_each_band(
+        outputs.block_rows, &report_,
+        [&](Band& band) {
+          const ResultBand picture = frame.result(band, needs_glow);
+          if (watches_border && !is_cut && is_visibly_cut(picture, reading.geometry.frame, job_.look.space))
+            is_cut = true;
+          return channels_of(outputs, picture, band);
+        },
+        [&](const std::vector<Plane>& channels) { return encode(outputs, channels); });
+    if (is_cut) report_.notes.emplace_back(cut_halo_note);
     report_.timings.emplace_back("composite", clock_.lap());
     finish(outputs);
   }
@@ -119,9 +153,8 @@ class Attempt {
     const auto bands = cut(box.y, round_up(strip_rows, outputs.block_rows));
     pool_.in_order(bands.size(), [&](size_t i) {
       Band band(bands[i]);
-      return encode(
-          outputs, {each_plane(colour, [&](const Plane& plane) { return plane.cropped({box.x, bands[i]}); })},
-          band);
+      const auto rows = [&](const Plane& plane) { return plane.cropped({box.x, bands[i]}); };
+      return encode(outputs, channels_of(outputs, {each_plane(colour, rows)}, band));
     });
     finish(outputs);
   }
@@ -136,7 +169,12 @@ class Attempt {
 };
 
 Report run(FrameJob job, RenderContext& context, bool is_rehearsal) {
-  check_options(job);
+  // A format that cannot be written fails only its own file.
+  if (!job.is_one_of_many) check_options(job);
+  for (const std::string& path : job.files_written()) {
+    if (const Format* format = format_for(path); format && format->types.empty())
+      fail("{}: {} cannot be written; give OUT an extension, as in '{{name}}.png'", path, format->name);
+  }
   check_frame_number(job);
   return with_fallback(job.beauty, DeviceChoice(job.device), [&](const DeviceChoice& device) {
     job.device = device;

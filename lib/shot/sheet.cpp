@@ -37,11 +37,22 @@ struct Grid {
   Box box;
 };
 
-std::function<RgbPlanes(Range)> rows_of(const Frame& frame, RgbPlanes ResultBand::* which) {
-  return [&frame, which](Range rows) {
-    Band band(rows);
-    return frame.result(band, which == &ResultBand::glow).*which;
+/// Any rows of what `paint` makes of each cell. There are none beyond the frame's own canvas.
+std::function<RgbPlanes(Range)> rows_of(const Frame& frame, std::function<RgbPlanes(Band&)> paint) {
+  return [&frame, paint = std::move(paint)](Range rows) {
+    rows = overlap(rows, frame.reading().canvas.output_data().y);
+    if (rows.empty()) return RgbPlanes{};
+    const std::vector<Plane> planes = frame.paint(rows, [&](Band& band) {
+      const RgbPlanes colour = to_float(paint(band));
+      return std::vector(colour.begin(), colour.end());
+    });
+    return RgbPlanes{planes[0], planes[1], planes[2]};
   };
+}
+
+std::function<RgbPlanes(Range)> rows_of(const Frame& frame, RgbPlanes ResultBand::* which) {
+  return rows_of(
+      frame, [&frame, which](Band& band) { return frame.result(band, which == &ResultBand::glow).*which; });
 }
 
 int columns_for(int tiles) { return tiles <= 3 ? tiles : static_cast<int>(std::ceil(std::sqrt(tiles))); }
@@ -87,9 +98,9 @@ std::vector<Tile> buffer_tiles(const Frame& frame) {
 
 }  // namespace
 
-class ContactSheet::Canvas {
+class ContactSheet::Page {
  public:
-  Canvas(const Grid& grid, ThreadPool& pool) : grid_(grid), pool_(pool) {
+  Page(const Grid& grid, ThreadPool& pool) : grid_(grid), pool_(pool) {
     for (Plane& plane : colour_) plane = Plane::filled(0.02F, grid.box);
   }
 
@@ -123,13 +134,14 @@ class ContactSheet::Canvas {
 };
 
 ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& context, Report& report)
-    : job_(job), inputs_(inputs), pool_(context.pool) {
+    : job_(job), inputs_(inputs), pool_(context.pool), display_(inputs.geometry().display) {
   // The module that draws the labels is loaded now, so that the check on memory counts it.
   formats_module();
   Report unread;
   for (const Look& look : job.looks())
     frames_.push_back(start_frame(inputs, job, look, job.show, context, frames_.empty() ? report : unread));
   tiles_ = static_cast<int>(frames_.size());
+  for (const Frame& frame : frames_) display_ = hull(display_, frame.reading().canvas.output_display());
   if (job.wedges.empty()) {
     const int octaves = job.look.octave_count();
     for (int octave = 1; octaves > 1 && octave <= octaves; ++octave)
@@ -140,7 +152,7 @@ ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& c
   columns_ = job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(tiles_);
 }
 
-Box ContactSheet::box() const { return Grid(inputs_.geometry().display, tiles_, columns_).box; }
+Box ContactSheet::box() const { return Grid(display_, tiles_, columns_).box; }
 
 uint64_t ContactSheet::memory_needed() const {
   uint64_t largest = 0;
@@ -151,32 +163,31 @@ uint64_t ContactSheet::memory_needed() const {
 }
 
 RgbPlanes ContactSheet::draw(Report& report) {
-  Canvas canvas(Grid(inputs_.geometry().display, tiles_, columns_), pool_);
-  job_.wedges.empty() ? draw_buffers(canvas, report) : draw_wedges(canvas, report);
-  return canvas.colour();
+  Page page(Grid(display_, tiles_, columns_), pool_);
+  job_.wedges.empty() ? draw_buffers(page, report) : draw_wedges(page, report);
+  return page.colour();
 }
 
-void ContactSheet::draw_buffers(Canvas& canvas, Report& report) {
-  const Box& display = inputs_.geometry().display;
+void ContactSheet::draw_buffers(Page& page, Report& report) {
+  const Box& display = display_;
   Frame& frame = frames_.front();
   frame.spread(&report);
-  canvas.add({"beauty", display, rows_of(frame, &ResultBand::before)});
-  canvas.add({"source", display, [&](Range rows) {
-                Band band(rows);
-                return frame.graph(band).whole(frame.plan().source).on_host().planes();
-              }});
-  for (const Tile& tile : buffer_tiles(frame)) canvas.add(tile);
+  page.add({"beauty", display, rows_of(frame, &ResultBand::before)});
+  page.add({"source", display, rows_of(frame, [&](Band& band) {
+              return frame.graph(band).whole(frame.plan().source).on_host().planes();
+            })});
+  for (const Tile& tile : buffer_tiles(frame)) page.add(tile);
   for (int octave = 1; frames_.size() > 1; ++octave) {
     const auto alone = std::next(frames_.begin());
     alone->spread(nullptr);
-    canvas.add({fmt::format("octave {}", octave), display, rows_of(*alone, &ResultBand::glow)});
+    page.add({fmt::format("octave {}", octave), display, rows_of(*alone, &ResultBand::glow)});
     frames_.erase(alone);
   }
-  canvas.add({"glow", display, rows_of(frame, &ResultBand::glow)});
-  canvas.add({"result", display, rows_of(frame, &ResultBand::shown)});
+  page.add({"glow", display, rows_of(frame, &ResultBand::glow)});
+  page.add({"result", display, rows_of(frame, &ResultBand::shown)});
 }
 
-void ContactSheet::draw_wedges(Canvas& canvas, Report& report) {
+void ContactSheet::draw_wedges(Page& page, Report& report) {
   const ColourSpace sheet_space = inputs_.working_space(job_.look);
   for (const std::vector<Setting>& settings : job_.tiles()) {
     std::string label;
@@ -186,8 +197,8 @@ void ContactSheet::draw_wedges(Canvas& canvas, Report& report) {
     frame.spread(std::cmp_equal(frames_.size(), tiles_) ? &report : nullptr);
     const Recolour recolour(inputs_.working_space(with_settings(job_.look, settings)), SampleType::float32,
                             sheet_space);
-    canvas.add({label, inputs_.geometry().display,
-                [&](Range rows) { return recolour(rows_of(frame, &ResultBand::shown)(rows)); }});
+    page.add(
+        {label, display_, [&](Range rows) { return recolour(rows_of(frame, &ResultBand::shown)(rows)); }});
     frames_.pop_front();
   }
 }

@@ -18,13 +18,15 @@ class ContactSheet {
   RgbPlanes draw(Report& report);
 
  private:
-  class Canvas;
-  void draw_buffers(Canvas& canvas, Report& report);
-  void draw_wedges(Canvas& canvas, Report& report);
+  class Page;
+  void draw_buffers(Page& page, Report& report);
+  void draw_wedges(Page& page, Report& report);
 
   const FrameJob& job_;
   Inputs& inputs_;
   ThreadPool& pool_;
+  /// What each tile shows, which holds the most padded of them.
+  Box display_;
   /// One for each tile of a wedge. For the stages, the whole look and then each octave.
   std::list<Frame> frames_;
   int tiles_ = 0;

@@ -16,11 +16,12 @@ uint64_t hash_of(std::string_view text) {
   return hash;
 }
 
-/// For an EXR from a release that recorded its look but no stamp. That release had no automatic edge, and
-/// recorded mirror for it.
+/// For an EXR from a release that recorded its look but no stamp. That release had no automatic edge and no
+/// recovery, so what it recorded for those defaults is mirror and 0.
 bool records(const std::string& text, Look look) {
   for (GlowSettings& glow : look.glows) {
     if (glow.edge == Edge::automatic) glow.edge = Edge::mirror;
+    glow.source.recover = glow.source.recover.value_or(0);
   }
   return to_look_file(parse_look_file(text, look_attribute).look) == to_look_file(look);
 }
@@ -54,7 +55,12 @@ std::string stamp_for(const FrameJob& job, const std::string& output) {
                   job.beauty_layer, job.fit_mask, job.colour_space, static_cast<int>(job.alpha));
   for (const Look& look : job.looks())
     text += to_look_file(look) + (is_animated(look) ? std::to_string(job.frame.value_or(0)) : "");
-  text += format.is_exr() ? "\nlayer " + job.add_layer : "\nview " + job.view;
+  text += format.is_exr() ? "\nlayer " + job.add_layer : "\nview " + job.viewing.view;
+  // Only where they are set, so that other outputs keep the stamps that they have.
+  if (const auto& [view, display, look, exposure] = job.viewing;
+      !format.is_exr() && (!display.empty() || !look.empty() || exposure != 0))
+    text += fmt::format(" {:?} {:?} {}", display, look, exposure);
+  if (job.assumed.padding) text += fmt::format("\npad {}", *job.assumed.padding);
   if (job.type && format.holds(*job.type)) text += name_of(*job.type);
   if (job.compression && format.find_codec(job.compression->name))
     text += fmt::format("\n{}:{}", job.compression->name, job.compression->level.value_or(-1));

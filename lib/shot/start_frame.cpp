@@ -1,5 +1,6 @@
 #include "shot/start_frame.h"
 
+#include "render/halo.h"
 #include "shot/find_pictures.h"
 
 namespace glow {
@@ -29,9 +30,25 @@ Reading read_inputs(Inputs& inputs, const FrameJob& job, const Look& look, Rende
                        inputs.guesses(), context.pool, report);
 }
 
+int settle_padding(Inputs& inputs, const FrameJob& job, RenderContext& context) {
+  std::optional<int>& padding = inputs.guesses().padding;
+  if (padding) return *padding;
+  // All are read before any is rendered, because a file's channels must be asked for together.
+  std::vector<std::pair<Look, Reading>> padded;
+  for (Report unread; const Look& look : job.looks()) {
+    Reading reading = read_inputs(inputs, job, look, context, unread);
+    if (look.pad.is_automatic) padded.emplace_back(look, std::move(reading));
+  }
+  for (const auto& [look, reading] : padded)
+    padding = std::max(padding.value_or(0),
+                       padding_needed(reading, look, job.frame.value_or(0), job.viewing.exposure, context));
+  return padding.value_or(0);
+}
+
 Frame start_frame(Inputs& inputs, const FrameJob& job, const Look& look, const Show& show,
                   RenderContext& context, Report& report) {
   Reading reading = read_inputs(inputs, job, look, context, report);
+  if (look.pad.is_automatic) reading.pad(settle_padding(inputs, job, context));
   auto plan = std::make_shared<PreparedPlan>(look, reading, job.frame.value_or(0), show);
   return {std::move(reading), std::move(plan), await_device(job.device, inputs, context, report), context};
 }

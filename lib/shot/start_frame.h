@@ -11,6 +11,9 @@ namespace glow {
 Reading read_inputs(Inputs& inputs, const FrameJob& job, const Look& look, RenderContext& context,
                     Report& report);
 
+/// What automatic padding comes to for the job's looks, which is added to the guesses. 0 if none has it.
+int settle_padding(Inputs& inputs, const FrameJob& job, RenderContext& context);
+
 /// Also makes the plan and waits for the device, but reads no more pixels than that takes.
 Frame start_frame(Inputs& inputs, const FrameJob& job, const Look& look, const Show& show,
                   RenderContext& context, Report& report);

@@ -84,8 +84,7 @@ TEST_P(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
   };
   glow::LookRequest request;
   request.add_look("default");
-  for (const auto& [name, value] : job.settings)
-    name == "look" ? request.add_look(value) : request.add_setting({&glow::find_field(name), value});
+  for (const auto& [name, value] : job.settings) request.add(name, value);
 
   const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
   const glow::Pixels output = upload(beauty);

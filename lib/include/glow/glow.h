@@ -31,11 +31,17 @@ struct ImageView {
   MemoryKind memory = MemoryKind::host;
 };
 
+struct Size {
+  int width = 0;
+  int height = 0;
+};
+
 struct Options {
   /// A built-in look, a look file or an earlier output.
   std::string look = "default";
   /// On top of the look, as the command line spells them: {{"strength", "1"}, {"size", "40px"}}.
-  /// {"look", "star"} starts another glow.
+  /// {"look", "star"} starts another glow. "view", "exposure", "display" and "view-look" are for outputs of
+  /// integers.
   std::vector<std::pair<std::string, std::string>> settings;
   /// cpu, cuda[:N], opencl[:N] or auto. Images in CUDA memory are worked on by their own card instead.
   std::string device = "cpu";
@@ -62,12 +68,17 @@ class [[gnu::visibility("default")]] Glow {
   std::vector<std::string> apply(const ImageView& beauty, const std::optional<ImageView>& mask = std::nullopt,
                                  std::optional<int> frame = std::nullopt, void* cuda_stream = nullptr) const;
 
-  /// The same, but writes the result to `output`, which has the beauty's size and any type, layout and
-  /// channels. The inputs are left as they are, unless it overlaps them.
+  /// The same, but writes the result to `output`, which has the size of output_size() and any type, layout
+  /// and channels. The inputs are left as they are, unless it overlaps them.
   std::vector<std::string> apply_into(const ImageView& output, const ImageView& beauty,
                                       const std::optional<ImageView>& mask = std::nullopt,
                                       std::optional<int> frame = std::nullopt,
                                       void* cuda_stream = nullptr) const;
+
+  /// The beauty's size, with its padding. For {"pad", "auto"} this renders the glow to measure it, and
+  /// apply_into() then takes any padding that the output has room for.
+  Size output_size(const ImageView& beauty, const std::optional<ImageView>& mask = std::nullopt,
+                   std::optional<int> frame = std::nullopt, void* cuda_stream = nullptr) const;
 
   /// As `glowtool BEAUTY MASK -o OUTPUT`. `mask` may be empty.
   std::vector<std::string> apply_to_files(const std::string& beauty, const std::string& mask,

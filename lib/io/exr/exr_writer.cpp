@@ -114,6 +114,9 @@ class ExrWriter final : public Writer {
     }
     if (const std::string& stamp = request.part.metadata.stamp; part == index_ && !stamp.empty())
       ensure(exr_attr_set_string(context, part, std::string(stamp_name).c_str(), stamp.c_str()));
+    // Padding changes it, and every part must have the same.
+    const exr_attr_box2i_t display = to_exr(request.part.display);
+    ensure(exr_set_display_window(context, part, &display));
     origin_ ? copy_attributes(part) : declare_fresh_attributes(request.part);
     if (!request.keeps_label()) label_colour(part, request.part.colour_space);
   }

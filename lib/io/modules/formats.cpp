@@ -1,5 +1,4 @@
 #include "io/labels/to_rgb.h"
-#include "io/modules/ocio.h"
 #include "io/modules/oiio.h"
 
 namespace glow {
@@ -13,13 +12,6 @@ class Formats final : public FormatsModule {
   std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const override {
     return oiio::create_writer(request, file);
   }
-  ColourSpace find_colour_space(const std::string& name) const override {
-    return ocio::find_colour_space(name);
-  }
-  ColourTransform view_transform(const ColourSpace& linear, const std::string& view) const override {
-    return ocio::view_transform(linear, view);
-  }
-  ColourSpace view_space(const std::string& view) const override { return ocio::view_space(view); }
   FlipError flip(const RgbPlanes& golden, const RgbPlanes& actual, bool hdr, int threads) const override {
     return oiio::flip(golden, actual, hdr, threads);
   }

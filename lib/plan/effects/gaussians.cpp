@@ -19,10 +19,7 @@ std::vector<double> weights_of(const Gaussians& gaussians) {
 
 /// Along the stored x and y, for a distance that is `upright` pixels high on the screen.
 Reach stretched(double upright, const EffectPlanner& planner) {
-  const double across = upright * planner.glow.aspect;
-  const Geometry& geometry = planner.geometry;
-  return geometry.transposed ? Reach{upright, across * geometry.pixel_aspect}
-                             : Reach{across / geometry.pixel_aspect, upright};
+  return planner.geometry.stored(upright * planner.glow.aspect, upright);
 }
 
 }  // namespace
@@ -38,13 +35,12 @@ void Gaussians::plan(EffectPlanner& planner) const {
       const Reach sigma = stretched(
           std::ldexp(scale * planner.pixels(size), static_cast<int>(strength + 1 - strengths.end())),
           planner);
-      const Level level{levels.x.level_for(sigma.x), levels.y.level_for(sigma.y)};
+      const Level level = levels.level_for(sigma);
       const auto wider = std::find_if(strength + 1, strengths.end(), [](double next) { return next != 0; });
       const double cutoff =
           wider != strengths.end() && *wider > *strength / 2 ? hidden_cutoff : visible_cutoff;
-      planner.add_light(level, {planner.source_at(level, channels),
-                                {levels.y.blur(level.y, sigma.y, cutoff, *strength),
-                                 levels.x.blur(level.x, sigma.x, cutoff, 1)}});
+      planner.add_light(level,
+                        {planner.source_at(level, channels), levels.blur(level, sigma, cutoff, *strength)});
     }
   });
 }

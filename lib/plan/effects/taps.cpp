@@ -1,3 +1,4 @@
+#include "image/part.h"
 #include "plan/effect_planner.h"
 #include "plan/resize.h"
 
@@ -18,13 +19,15 @@ std::vector<Tap> whole_taps(const Taps& taps, double spacing) {
   return whole;
 }
 
-Step filter(Direction direction, Range range, const std::vector<Tap>& kernel, Edge edge, double weight) {
-  return make_step(direction, Step::Kind::slide, range, [&](int output, std::vector<Tap>& taps) {
-    for (const Tap& tap : kernel) {
-      if (const auto input = pixel_for(output + tap.input, range, edge))
-        taps.push_back({*input, tap.weight * weight});
-    }
-  });
+std::vector<Step> filter(Direction direction, Range range, const std::vector<Tap>& kernel, Edge edge,
+                         double weight) {
+  return make_steps(direction, Step::Kind::slide, range, range, edge,
+                    [&](int output, std::vector<Tap>& taps) {
+                      for (const Tap& tap : kernel) {
+                        if (const auto input = pixel_for(output + tap.input, range, edge))
+                          taps.push_back({*input, tap.weight * weight});
+                      }
+                    });
 }
 
 Box scaled(const Box& box, double share) {
@@ -36,14 +39,28 @@ Box scaled(const Box& box, double share) {
 
 Box working_box(Resolution resolution, const Geometry& geometry) {
   if (geometry.transposed) std::swap(resolution.width, resolution.height);
-  const Box box = resolution.width > 0 ? Box{{0, resolution.width}, {0, resolution.height}}
-                                       : scaled(geometry.frame, resolution.percent / 100);
+  // A resolution is that of the picture as it came, so padding adds to it.
+  const auto padded = [&](int pixels, Range frame) {
+    const double growth = 1.0 * frame.size() / frame.grown(-geometry.padding).size();
+    return Range{0, static_cast<int>(std::min<double>(std::round(pixels * growth), limits::side))};
+  };
+  const Box& frame = geometry.frame;
+  const Box box = resolution.width > 0
+                      ? Box{padded(resolution.width, frame.x), padded(resolution.height, frame.y)}
+                      : scaled(frame, resolution.percent / 100);
   return box.same_size(geometry.frame) ? geometry.frame : box;
 }
 
 std::vector<Step> shrink(const Box& from, const Box& to) {
   if (from == to) return {};
   return {average_areas(Direction::y, from.y, to.y), average_areas(Direction::x, from.x, to.x)};
+}
+
+std::vector<Step> stretch(const Box& from, const Box& to, Edge edge) {
+  const std::vector<Step> across = stretch_bilinearly(Direction::x, from.x, to.x, edge);
+  const std::vector<Step> down = stretch_bilinearly(Direction::y, from.y, to.y, edge);
+  // Across first is the quicker. But wrapping down reads rows at both ends, so it must start from a buffer.
+  return edge == Edge::wrap ? in_turn(down, across) : in_turn(across, down);
 }
 
 }  // namespace
@@ -65,14 +82,10 @@ void Taps::plan(EffectPlanner& planner) const {
         source = planner.add(label("source"), box, Path{source, shrink(finer, box)});
       }
       if (strengths[level] == 0) continue;
-      Path path{source,
-                {filter(Direction::y, box.y, kernel, planner.edge, strengths[level]),
-                 filter(Direction::x, box.x, kernel, planner.edge, 1)}};
-      if (box != frame) {
-        path = {planner.add(label("blurred"), box, path),
-                {stretch_bilinearly(Direction::x, box.x, frame.x),
-                 stretch_bilinearly(Direction::y, box.y, frame.y)}};
-      }
+      const Edge edge = planner.edge;
+      Path path{source, in_turn(filter(Direction::y, box.y, kernel, edge, strengths[level]),
+                                filter(Direction::x, box.x, kernel, edge, 1))};
+      if (box != frame) path = {planner.add(label("blurred"), box, path), stretch(box, frame, edge)};
       planner.add_light({}, std::move(path));
     }
   });

@@ -1,5 +1,6 @@
 #include "render/memory/memory_renderer.h"
 
+#include "render/halo.h"
 #include "render/memory/pixel_stream.h"
 
 namespace glow {
@@ -8,9 +9,13 @@ namespace {
 constexpr const char* beauty_name = "the beauty";
 constexpr const char* mask_name = "the mask";
 
+void check_size(const Box& box, std::string_view name, const Box& wanted, bool is_padded = false) {
+  if (!box.same_size(wanted))
+    fail("{}: is {} but the beauty is {}{}", name, to_text(box), to_text(at_origin(wanted)),
+         is_padded ? " with its padding" : "");
+}
+
 void check_beside_beauty(const Pixels& pixels, std::string_view name, const Pixels& beauty) {
-  if (pixels.box != beauty.box)
-    fail("{}: is {} but the beauty is {}", name, to_text(pixels.box), to_text(beauty.box));
   if (pixels.first.gpu != beauty.first.gpu) fail("{}: is not on the same device as the beauty", name);
   if (pixels.overlaps_itself()) fail("{}: its strides make its samples overlap", name);
   if (pixels.first.gpu && !pixels.suits_kernels())
@@ -21,7 +26,7 @@ void check_beside_beauty(const Pixels& pixels, std::string_view name, const Pixe
 GlowPictures pictures_for(const SourceSettings& source, const PixelStream& beauty,
                           const std::optional<PixelStream>& mask) {
   GlowPictures pictures;
-  if (source.full_frame) return pictures;
+  if (source.ignores_masks()) return pictures;
   if (!source.cryptos.empty()) fail("--crypto: only files have a Cryptomatte");
   if (!source.ids.empty()) {
     if (!mask) fail("--id: needs a mask that holds the objects' numbers");
@@ -82,14 +87,42 @@ Plane copy_of(const Plane& plane) {
   return copy;
 }
 
-Encoding encoding_of(const Pixels& output, const Reading& reading) {
+Encoding encoding_of(const MemoryJob& job, const Reading& reading) {
+  const Pixels& output = job.output;
   if (!is_coded(output.type)) return {.type = output.type};
-  return {.space = srgb_space(),
+  return {.space = job.view ? job.view->display : srgb_space(),
           .type = output.type,
           .quantisation = {8 * size_of(output.type), output.type == SampleType::uint8},
           .is_straight = true,
-          .has_stored_alpha = output.channels % 2 == 0 && reading.alpha && !reading.alpha_is_data};
+          .has_stored_alpha = output.channels % 2 == 0 && reading.alpha && !reading.alpha_is_data,
+          .exposure = job.exposure,
+          .view = job.view};
 }
+
+/// A job's streams, and what they mean.
+struct Sources {
+  Sources(const MemoryJob& job, const Look& look, const Device& device, ThreadPool& pool)
+      : beauty(beauty_name, job.beauty, device), report{.device = device.info().id()} {
+    if (job.mask) mask.emplace(mask_name, *job.mask, device);
+    Pictures pictures{.geometry = {job.beauty.box, job.beauty.box},
+                      .beauty = beauty.picture(),
+                      .may_be_glow_map = !is_coded(job.beauty.type),
+                      .mask_name = mask ? mask_name : "",
+                      .block_rows = beauty.facts().block_rows,
+                      .is_on_gpu = job.beauty.first.gpu != nullptr};
+    for (const GlowSettings& glow : look.glows) {
+      pictures.glows.push_back(pictures_for(glow.source, beauty, mask));
+      if (job.find_images) job.find_images(glow, pictures.cell_geometry(look), pictures.glows.back());
+    }
+    Guesses guesses;
+    reading = read_pictures(pictures, look, job.frame.value_or(0), guesses, pool, report);
+  }
+
+  PixelStream beauty;
+  std::optional<PixelStream> mask;
+  Report report;
+  Reading reading;
+};
 
 }  // namespace
 
@@ -105,62 +138,73 @@ std::shared_ptr<PreparedPlan> MemoryRenderer::plan_for(const Reading& reading, i
 }
 
 Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, bool may_be_repeated) {
-  const PixelStream beauty(beauty_name, job.beauty, device);
-  std::optional<PixelStream> mask;
-  if (job.mask) mask.emplace(mask_name, *job.mask, device);
-  Pictures pictures{.geometry = {job.beauty.box, job.beauty.box},
-                    .beauty = beauty.picture(),
-                    .may_be_glow_map = !is_coded(job.beauty.type),
-                    .mask_name = mask ? mask_name : "",
-                    .block_rows = beauty.facts().block_rows,
-                    .is_on_gpu = job.beauty.first.gpu != nullptr};
-  for (const GlowSettings& glow : look_.glows) {
-    pictures.glows.push_back(pictures_for(glow.source, beauty, mask));
-    if (job.find_images) job.find_images(glow, pictures.geometry, pictures.glows.back());
-  }
+  Sources sources(job, look_, device, context_.pool);
+  Report& report = sources.report;
+  Reading& reading = sources.reading;
+  const Canvas& canvas = reading.canvas;
+  // Automatic padding is what the caller has made room for.
+  if (look_.pad.is_automatic)
+    reading.pad(std::max(job.output.box.width() - job.beauty.box.width(), 0) / (2 * look_.cells.columns));
+  check_size(job.output.box, "the output", canvas.output_data(), look_.pad.is_wanted());
+  Pixels output = job.output;
+  output.box = canvas.output_data();
 
-  Report report{.device = device.info().id()};
-  Report* const watcher = pictures.is_on_gpu ? nullptr : &report;
-  Guesses guesses;
-  const Reading reading =
-      read_pictures(pictures, look_, job.frame.value_or(0), guesses, context_.pool, report);
+  Report* const watcher = reading.is_on_gpu ? nullptr : &report;
   Frame frame(reading, plan_for(reading, job.frame.value_or(0)), device, context_);
   frame.spread(watcher);
 
   const auto must_wait_for = [&](const Pixels& input) {
-    return may_be_repeated ? job.output.may_overlap(input) : disturbs(job.output, input, frame.plan());
+    return may_be_repeated || canvas.padding > 0 ? output.may_overlap(input)
+                                                 : disturbs(output, input, frame.plan());
   };
   const bool waits = must_wait_for(job.beauty) || (job.mask && must_wait_for(*job.mask));
-  if (!waits && needs_no_conversion(job.beauty, job.output, device)) {
+  if (!waits && canvas.is_plain() && needs_no_conversion(job.beauty, output, device)) {
     frame.for_each_band(1, watcher, [&](Band& band) {
-      composite_band(frame, band, job.beauty, job.output);
-      return Commit();
+      composite_band(frame, band, job.beauty, output);
+      return std::vector<Plane>();
     });
     return report;
   }
 
-  const Encoder encoder(working_space(pictures.beauty.space, look_.space), encoding_of(job.output, reading));
+  const Encoder encoder(working_space(sources.beauty.picture().space, look_.space),
+                        encoding_of(job, reading));
   std::vector<std::vector<Plane>> waiting;
-  frame.for_each_band(1, watcher, [&](Band& band) -> Commit {
-    std::vector<Plane> planes = encode_band(frame.result(band, false), encoder, job.output);
-    if (!waits) {
-      store(planes, job.output);
-      return {};
-    }
-    // Alpha may still be a view of the beauty's own.
-    if (job.output.channels % 2 == 0) planes.back() = copy_of(planes.back());
-    return [&waiting, planes] { waiting.push_back(planes); };
-  });
-  for (const std::vector<Plane>& planes : waiting) store(planes, job.output);
+  frame.for_each_band(
+      1, watcher, [&](Band& band) { return encode_band(frame.result(band, false), encoder, output); },
+      [&](std::vector<Plane> planes) -> Commit {
+        if (!waits) {
+          store(planes, output);
+          return {};
+        }
+        // Alpha may still be a view of the beauty's own.
+        if (output.channels % 2 == 0) planes.back() = copy_of(planes.back());
+        return [&waiting, planes] { waiting.push_back(planes); };
+      });
+  for (const std::vector<Plane>& planes : waiting) store(planes, output);
   return report;
 }
 
-Report MemoryRenderer::render(const MemoryJob& job) {
+void MemoryRenderer::check_inputs(const MemoryJob& job) const {
   check_beside_beauty(job.beauty, beauty_name, job.beauty);
-  if (job.mask) check_beside_beauty(*job.mask, mask_name, job.beauty);
-  check_beside_beauty(job.output, "the output", job.beauty);
+  if (job.mask) {
+    check_size(job.mask->box, mask_name, job.beauty.box);
+    check_beside_beauty(*job.mask, mask_name, job.beauty);
+  }
   if (is_animated_ && !job.frame) fail_usage("the look is animated, so it needs a frame number");
+}
 
+Box MemoryRenderer::output_size(const MemoryJob& job) {
+  check_inputs(job);
+  Sources sources(job, look_, cpu_device(), context_.pool);
+  Reading& reading = sources.reading;
+  if (look_.pad.is_automatic)
+    reading.pad(padding_needed(reading, look_, job.frame.value_or(0), job.exposure, context_));
+  return at_origin(reading.canvas.output_data());
+}
+
+Report MemoryRenderer::render(const MemoryJob& job) {
+  check_inputs(job);
+  check_beside_beauty(job.output, "the output", job.beauty);
   const Device* const holder = job.beauty.first.gpu;
   return with_fallback(beauty_name, holder ? DeviceChoice{} : job.device, [&](const DeviceChoice& choice) {
     const Device& device = holder ? *holder : open_device(choice);

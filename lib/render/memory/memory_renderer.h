@@ -5,7 +5,8 @@
 
 namespace glow {
 
-/// One frame in a caller's memory. The three have one size, and are all on the host or all on one GPU.
+/// One frame in a caller's memory. The three have one size but for the output's padding, and are all on the
+/// host or all on one GPU.
 struct MemoryJob {
   Pixels beauty;
   std::optional<Pixels> mask;
@@ -14,6 +15,9 @@ struct MemoryJob {
   std::optional<int> frame;
   /// For pixels on the host. Those on a GPU are worked on there.
   DeviceChoice device;
+  /// For an output of integers.
+  double exposure = 0;
+  std::optional<DisplayView> view;
   /// Adds the images that a glow names, such as its kernel. They must last until render() returns.
   std::function<void(const GlowSettings&, const Geometry&, GlowPictures&)> find_images;
 };
@@ -26,8 +30,11 @@ class MemoryRenderer {
 
   /// For pixels on a GPU it returns once the kernels are started, and has no warnings about their values.
   Report render(const MemoryJob& job);
+  /// The size that the output must have. The job's own is not looked at.
+  Box output_size(const MemoryJob& job);
 
  private:
+  void check_inputs(const MemoryJob& job) const;
   Report render_on(const MemoryJob& job, const Device& device, bool may_be_repeated);
   /// The last frame's plan, if it will do for this one.
   std::shared_ptr<PreparedPlan> plan_for(const Reading& reading, int frame_number);

@@ -75,6 +75,7 @@ std::optional<Pixels> PixelStream::interleaved(Range rows) const {
 
 std::map<size_t, Plane> PixelStream::read(Range rows, size_t channel) const {
   const Pixels band = pixels_.rows(rows);
+  if (band.box.empty()) return {{channel, Plane(band.type, {})}};
   // Where the colour is read in place, only the alpha is wanted here.
   if (!is_interleaved_colour() || (channel == 3 && interleaved(rows)))
     return {{channel, plane_of(band.slice(Range{0, 1}.moved(static_cast<int>(channel))))}};

@@ -1,19 +1,30 @@
 #include "render/pixels/encoder.h"
 
+#include <cmath>
 #include "render/pixels/mattes.h"
 #include "render/pixels/survey.h"
 
 namespace glow {
 
+namespace {
+
+/// The space in which the same values stand for light that is so many `stops` brighter.
+ColourSpace exposed(ColourSpace space, double stops) {
+  space.exposure /= std::exp2(stops);
+  return space;
+}
+
+}  // namespace
+
 ResultBand ResultBand::glow_alone() const {
   return {.shown = glow, .before = grey(Plane::black(SampleType::float32, glow[0].box())), .alpha = alpha};
 }
 
-Encoder::Encoder(const ColourSpace& working, const Encoding& encoding,
-                 const std::optional<Recolour::DisplayView>& view)
+Encoder::Encoder(const ColourSpace& working, const Encoding& encoding)
     : encoding_(encoding),
-      recolour_(working, SampleType::float32, encoding.space, view),
-      white_(view ? 1 : Recolour(encoding.space, SampleType::float32, working).white()) {}
+      recolour_(exposed(working, encoding.exposure), SampleType::float32, encoding.space, encoding.view),
+      white_(static_cast<float>(std::exp2(-encoding.exposure)) *
+             (encoding.view ? 1 : Recolour(encoding.space, SampleType::float32, working).white())) {}
 
 Plane Encoder::opaque(const Box& box) const {
   if (!is_coded(encoding_.type)) return Plane::filled(1, box);

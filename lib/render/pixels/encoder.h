@@ -29,13 +29,15 @@ struct Encoding {
   bool is_straight = false;
   /// Alpha is transparency, and viewers will apply it to the stored values, not to light.
   bool has_stored_alpha = false;
+  /// In stops, before the view.
+  double exposure = 0;
+  std::optional<DisplayView> view;
 };
 
 /// From the working space to an output's values.
 class Encoder {
  public:
-  Encoder(const ColourSpace& working, const Encoding& encoding,
-          const std::optional<Recolour::DisplayView>& view = std::nullopt);
+  Encoder(const ColourSpace& working, const Encoding& encoding);
 
   /// Red, green, blue and alpha. They may still have to be given the output's type.
   std::array<Plane, 4> rgba(const ResultBand& band) const;

@@ -84,7 +84,7 @@ RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows)
              {.colour = bits(light), .matte = floats(coverage), .output = uncovered.exact()});
 
   const auto blur = [&](Direction direction, Range range) {
-    return Axis(direction, range, range.begin, Edge::black).blur(0, sigma, background_reach / sigma, 1);
+    return Axis(direction, range, range.begin, Edge::black).blur(0, sigma, background_reach / sigma, 1)[0];
   };
   const Box window{around.x, overlap(rows, around.y)};
   const Surface background(window, 4, device);

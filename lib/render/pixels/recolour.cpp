@@ -24,8 +24,12 @@ Recolour::Recolour(const ColourSpace& from, SampleType type, const ColourSpace& 
     add_conversion(from, type, to);
   } else {
     add_decoding(from, type);
+    if (from.exposure != 1)
+      steps_.emplace_back([gain = matrix_between(from.linear(), {})](const RgbPlanes& light) {
+        return transformed(light, gain);
+      });
     steps_.push_back(on_floats(view->transform));
-    add_conversion(view->display, SampleType::float32, to);
+    add_conversion(view->gives, SampleType::float32, to);
   }
   const bool has_headroom =
       from.needs_ocio() || from.curve.kind > Curve::Kind::power || !from.curve.is_full_range();

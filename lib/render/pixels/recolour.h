@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "image/colour_space.h"
+#include "image/view.h"
 #include "render/pixels/samples.h"
 
 namespace glow {
@@ -12,12 +13,6 @@ namespace glow {
 /// them.
 class Recolour {
  public:
-  /// A tone mapping, from linear light to the values of a display.
-  struct DisplayView {
-    ColourTransform transform;
-    ColourSpace display;
-  };
-
   /// With a `view`, the colour goes through that to its display, and from there to `to`.
   Recolour(const ColourSpace& from, SampleType type, const ColourSpace& to,
            const std::optional<DisplayView>& view = std::nullopt);

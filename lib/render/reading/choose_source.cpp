@@ -12,6 +12,15 @@ using MaskKind = GlowPictures::MaskKind;
 
 bool is_grey(const Rgb& gain) { return gain[0] == gain[1] && gain[1] == gain[2]; }
 
+constexpr double usual_recovery = 50;
+
+/// HDR and log codes have room above white.
+bool clips_at_white(const Picture& picture) {
+  const Curve& curve = picture.space.curve;
+  return is_coded(picture.type) && !curve.is_hdr() && curve.kind != Curve::Kind::cineon &&
+         !picture.space.needs_ocio();
+}
+
 class Chooser {
  public:
   Chooser(const SourceSettings& settings, const GlowPictures& own, InputId beauty, const ReadingScope& scope)
@@ -21,6 +30,9 @@ class Chooser {
     if (alpha_is_glow_map) {
       add_weight({grey(*pictures_.beauty.alpha)}, {}, false);
       say("alpha", "the beauty's colour times its alpha", "--full-frame");
+    } else if (settings_.silhouette) {
+      add_term(scope_.table.weight({grey(*scope_.alpha)}), {}, {});
+      say("silhouette", "the beauty's silhouette", "--full-frame");
     } else if (settings_.full_frame || has_only_the_beauty(settings_, own_)) {
       add_full_frame();
     } else {
@@ -30,6 +42,9 @@ class Chooser {
 
     if (settings_.mask_range && !uses_weight_)
       chosen_.warnings.emplace_back("--mask-range has no effect: there is no weight to remap");
+    if (settings_.recover > 1 && chosen_.recover <= 1)
+      chosen_.warnings.emplace_back(
+          "--recover has no effect: it needs a source that is the beauty above a threshold, in linear light");
     chosen_.description = fmt::format("{} (change with {})", fmt::join(descriptions_, ", plus "), option_);
     return std::move(chosen_);
   }
@@ -67,7 +82,15 @@ class Chooser {
     const double threshold = threshold_for(pictures_.beauty);
     add_term(beauty_, pictures_.beauty, {.threshold = threshold});
     chosen_.advice_if_black = "try a lower --threshold";
-    say("threshold", fmt::format("the beauty above {}", threshold), "--threshold");
+    const bool is_as_shot = scope_.look.space == Space::linear && settings_.before_matte.is_identity() &&
+                            settings_.after_matte.is_identity();
+    if (is_as_shot && threshold > 0)
+      chosen_.recover = settings_.recover.value_or(clips_at_white(pictures_.beauty) ? usual_recovery : 0);
+    const bool recovers = chosen_.recover > 1;
+    say("threshold",
+        fmt::format("the beauty above {}{}", threshold,
+                    recovers ? ", with its clipped lights recovered" : ""),
+        recovers ? "--threshold and --recover" : "--threshold");
   }
 
   void add_selected() {
@@ -181,7 +204,7 @@ class Chooser {
 }  // namespace
 
 bool has_only_the_beauty(const SourceSettings& source, const GlowPictures& pictures) {
-  return !source.full_frame && !pictures.mask && !source.picks_objects() && source.glow_layers.empty();
+  return !source.ignores_masks() && !pictures.mask && !source.picks_objects() && source.glow_layers.empty();
 }
 
 ChosenSource choose_source(const SourceSettings& source, const GlowPictures& pictures, InputId beauty,

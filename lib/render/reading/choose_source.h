@@ -13,6 +13,8 @@ struct ReadingScope {
   const Pictures& pictures;
   const Look& look;
   int frame;
+  /// The beauty's, or a stand-in where the look needs one.
+  std::optional<ChannelRef> alpha;
   InputTable& table;
   Guesses& guesses;
   ThreadPool& pool;
@@ -20,6 +22,8 @@ struct ReadingScope {
 
 struct ChosenSource {
   std::vector<Emit::Term> terms;
+  /// As in Wiring.
+  double recover = 0;
   /// The mask's, for the alpha-add blend.
   std::optional<InputId> alpha;
   bool is_grey = true;

@@ -5,11 +5,12 @@
 #include "base/error.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "look/values.h"
 
 namespace glow {
 namespace {
 
-constexpr std::string_view question_names = "mask|alpha|protect|fourth-channel";
+constexpr std::string_view question_names = "mask|alpha|protect|fourth-channel|pad";
 /// In the order of each enumeration.
 constexpr std::array<std::string_view, 4> answer_names{
     "matte|light", "opaque|transparency|cut-out|hiding|glow-map|data", "grey|alpha", "padding|alpha"};
@@ -22,7 +23,11 @@ Guesses Guesses::parse(std::string_view text) {
     const auto halves = split(pair, '=');
     if (halves.size() != 2) fail_usage("'{}' is not of the form WHAT=ANSWER, such as mask=light", pair);
     const size_t question = parse_choice(halves[0], question_names);
-    guesses.answers_.at(question) = parse_choice(halves[1], answer_names.at(question));
+    if (question == questions) {
+      guesses.padding = parse_integer(halves[1], 0, most_padding);
+    } else {
+      guesses.answers_.at(question) = parse_choice(halves[1], answer_names.at(question));
+    }
   }
   return guesses;
 }
@@ -35,6 +40,7 @@ std::string Guesses::text() const {
       text += fmt::format("{}{}={}", text.empty() ? "" : ",", split(question_names, '|')[question],
                           names[answer]);
   }
+  if (padding) text += fmt::format("{}pad={}", text.empty() ? "" : ",", *padding);
   return text;
 }
 

@@ -40,6 +40,9 @@ class Guesses {
     return static_cast<Answer>(*answer);
   }
 
+  /// What --pad auto comes to. It is not voted on: it must hold every frame's halo.
+  std::optional<int> padding;
+
  private:
   friend class GuessVote;
   static constexpr size_t questions = 4;

@@ -12,4 +12,14 @@ void ObjectSet::choose(uint32_t id, const Term& term, int frame) {
   std::ranges::transform(sum, gain_of(term, frame), sum.begin(), std::plus{});
 }
 
+Canvas Pictures::canvas(const Look& look) const {
+  return canvas_for(beauty.title, geometry.frame, geometry.display, look.cells);
+}
+
+Geometry Pictures::cell_geometry(const Look& look) const {
+  Geometry cell = geometry;
+  if (look.cells.count() > 1) cell.frame = cell.display = canvas(look).cell().picture;
+  return cell;
+}
+
 }  // namespace glow

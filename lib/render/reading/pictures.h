@@ -74,6 +74,10 @@ struct Pictures {
   /// Bands are best at least this high.
   int block_rows = 1;
   bool is_on_gpu = false;
+
+  /// Both before any padding.
+  Canvas canvas(const Look& look) const;
+  Geometry cell_geometry(const Look& look) const;
 };
 
 /// A term's gain and tint together.

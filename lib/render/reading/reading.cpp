@@ -2,11 +2,27 @@
 
 #include <fmt/ranges.h>
 
+#include "image/part.h"
 #include "render/reading/choose_source.h"
 #include "render/reading/pixel_facts.h"
 
 namespace glow {
 namespace {
+
+/// An alpha of 1 wherever there is a picture.
+class SolidAlpha final : public Stream {
+ public:
+  explicit SolidAlpha(const Box& picture)
+      : Stream({}), row_(Plane::filled(1, {picture.x, {0, 1}})), picture_(picture) {}
+
+  std::map<size_t, Plane> read(Range rows, size_t channel) const override {
+    return {{channel, Plane(row_.type(), {picture_.x, overlap(picture_.y, rows)}, row_.memory(), 0)}};
+  }
+
+ private:
+  Plane row_;
+  Box picture_;
+};
 
 void add_once(std::vector<std::string>& list, const std::string& text) {
   if (std::ranges::count(list, text) == 0) list.push_back(text);
@@ -45,6 +61,17 @@ void note_alpha(std::optional<AlphaIs> alpha, const Picture& beauty, Report& rep
              fmt::format("{}: its alpha goes far outside 0 to 1, so it is taken as data", beauty.title));
 }
 
+/// Where nothing is clear, a glow that goes behind the picture cannot be seen.
+void warn_if_hidden(const ReadingScope& scope, Report& report) {
+  const Pictures& pictures = scope.pictures;
+  if (scope.look.blend != Blend::behind || scope.look.pad.is_wanted()) return;
+  // A GPU is not waited for, merely to warn.
+  const auto& alpha = pictures.beauty.alpha;
+  if (!alpha || (!pictures.is_on_gpu && is_opaque(*alpha, pictures.geometry.frame, scope.pool)))
+    report.warnings.push_back(fmt::format("{}: is opaque, so it hides all the glow behind it; add --pad auto",
+                                          pictures.beauty.title));
+}
+
 InputId holdout_input(const Picture& matte, const ReadingScope& scope) {
   const auto guess = [&] {
     return is_opaque(*matte.alpha, scope.pictures.geometry.frame, scope.pool) ? ProtectIs::grey
@@ -72,18 +99,33 @@ void describe(const std::vector<ChosenSource>& sources, Report& report) {
 
 }  // namespace
 
+void Reading::pad(int pixels) {
+  const int64_t added = 2 * int64_t{pixels};
+  checked_window(beauty().channels[0].stream->facts().name + " with its padding", 0, 0,
+                 canvas.data.width() + added * canvas.cells.columns - 1,
+                 canvas.data.height() + added * canvas.cells.rows - 1);
+  canvas.padding = geometry.padding = pixels;
+  geometry.frame = canvas.cell().place;
+}
+
 Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Guesses& guesses,
                       ThreadPool& pool, Report& report) {
   const Picture& beauty = pictures.beauty;
   InputTable table(beauty, look.space);
-  const ReadingScope scope{pictures, look, frame, table, guesses, pool};
   Reading reading{
-      .geometry = pictures.geometry,
+      .canvas = pictures.canvas(look),
+      .geometry = pictures.cell_geometry(look),
       .alpha = beauty.alpha,
       .is_grey = !look.traits().has_colour,
       .block_rows = pictures.block_rows,
       .is_on_gpu = pictures.is_on_gpu,
       .source_name = pictures.mask_name.empty() ? beauty.colour[0].stream->facts().name : pictures.mask_name};
+
+  if (!beauty.alpha && look.needs_shape()) {
+    reading.solid_alpha = std::make_shared<SolidAlpha>(pictures.geometry.frame);
+    reading.alpha = {reading.solid_alpha.get(), 0};
+  }
+  const ReadingScope scope{pictures, look, frame, reading.alpha, table, guesses, pool};
 
   // First for every glow, because the beauty's colour depends on it.
   std::vector<std::optional<AlphaIs>> alphas;
@@ -102,22 +144,28 @@ Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Gue
     const GlowPictures& own = pictures.glows[i];
     const ChosenSource& source = sources.emplace_back(
         choose_source(glow.source, own, wiring.beauty, alphas[i] == AlphaIs::glow_map, scope));
-    wiring.glows.push_back({.terms = source.terms,
-                            .alpha = source.alpha,
-                            .dirt = own.dirt ? std::optional(table.colour(*own.dirt)) : std::nullopt,
-                            .images = own.images,
-                            .is_cut_out = is_cut_out(alphas[i])});
+    wiring.glows.push_back(
+        {.terms = source.terms,
+         .recover = source.recover,
+         .alpha = source.alpha,
+         .dirt = own.dirt ? std::optional(table.colour(*own.dirt)) : std::nullopt,
+         .images = own.images,
+         .is_cut_out = is_cut_out(alphas[i]) || glow.source.silhouette || look.pad.is_wanted()});
     reading.is_grey = reading.is_grey && source.is_grey;
     reading.advice_if_black.push_back(source.advice_if_black);
   }
   if (pictures.holdout) wiring.holdout = holdout_input(*pictures.holdout, scope);
 
+  if (look.blend == Blend::behind) wiring.cover = table.weight({grey(*reading.alpha)});
+  warn_if_hidden(scope, report);
   describe(sources, report);
   if (!pictures.mask_name.empty() &&
-      std::ranges::all_of(look.glows, &SourceSettings::full_frame, &GlowSettings::source))
-    report.warnings.emplace_back("with --full-frame the mask is not used");
+      std::ranges::all_of(look.glows, &SourceSettings::ignores_masks, &GlowSettings::source))
+    report.warnings.push_back(fmt::format("with --{} the mask is not used",
+                                          look.glows[0].source.silhouette ? "silhouette" : "full-frame"));
   wiring.input_count = table.inputs.size();
   reading.inputs = std::move(table.inputs);
+  reading.pad(look.pad.pixels);
   return reading;
 }
 
