@@ -69,7 +69,8 @@ def write_sprites(folder: Path, picture: Pixels) -> None:
     for _ in range(1000):
         top, left, outer, inner = random.integers((200, 0, 36, -20), (950, 1790, 62, 24))
         alpha = np.clip(np.minimum(outer - distance, distance - inner), 0, 1)
-        colour = as_codes(4 * picture[top : top + 128, left : left + 128]) * (alpha > 0)
+        part = picture[top : top + 128, left : left + 128]
+        colour = as_codes(1.5 * part / part[32:96, :, :3].max()) * (alpha > 0)
         sprites.append(np.concatenate([colour, alpha], axis=2).astype(np.float32))
     for count in (100, 1000):
         (folder / f"sprites-{count}").mkdir(exist_ok=True)

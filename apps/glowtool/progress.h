@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.h"
 #include "console.h"
-#include "sequence/sequence.h"
+#include "sequence/run_sequence.h"
 
 namespace glow::app {
 

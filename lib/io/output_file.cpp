@@ -32,7 +32,8 @@ Unpublished& unpublished() {
 
 /// Letters only, so that what SIGKILL leaves behind matches no frame pattern.
 std::string temporary_name() {
-  std::random_device entropy;
+  // Kept, because making one asks the processor what it can do, which is slow in a virtual machine.
+  thread_local std::random_device entropy;
   std::mt19937_64 random(uint64_t{entropy()} << 32 | entropy());
   std::string name = ".glowtool-";
   for (int i = 0; i < 12; ++i) name += static_cast<char>('a' + random() % 26);

@@ -187,4 +187,8 @@ std::string to_look_file(const Look& look) {
   return text;
 }
 
+std::string look_at_frame(const Look& look, int frame_number) {
+  return to_look_file(look) + (is_animated(look) ? std::to_string(frame_number) : "");
+}
+
 }  // namespace glow

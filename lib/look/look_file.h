@@ -32,4 +32,7 @@ LookFile parse_look_file(std::string_view text, std::string_view source,
 /// and in a later release.
 std::string to_look_file(const Look& look);
 
+/// Text that is equal only for looks that give the same picture, each on its frame.
+std::string look_at_frame(const Look& look, int frame_number);
+
 }  // namespace glow

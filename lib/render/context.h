@@ -5,6 +5,7 @@
 
 #include "image/view.h"
 #include "render/fourier/spectra.h"
+#include "render/prepared_plan.h"
 #include "render/report.h"
 
 namespace glow {
@@ -16,6 +17,7 @@ class RenderContext {
   explicit RenderContext(int threads);
 
   ThreadPool pool;
+  PlanCache plans;
   Cache<KernelSpectra> spectra;
   /// For the caller's kernel and aperture images. Spectra are kept only for as long as those stay in one
   /// place.

@@ -7,56 +7,20 @@
 #include "render/steps.h"
 
 namespace glow {
-namespace {
-
-/// NaN and infinite samples, by the name of their stream.
-class NonFiniteCounts {
- public:
-  NonFiniteCounts() = default;
-
-  /// In `rows` of `channels`, which `band` holds.
-  NonFiniteCounts(Band& band, Range rows, const std::set<ChannelRef>& channels) {
-    for (const ChannelRef& ref : channels) {
-      // Interleaved colour is unpacked only if there is something to find in it.
-      const auto content = ref.channel < 3 ? band.content_of(*ref.stream) : std::nullopt;
-      if (content && content != Content::not_finite) continue;
-      const Plane& plane = band[ref];
-      const Stream::Facts& facts = ref.stream->facts();
-      const NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));
-      if (found.count > 0) counts_[facts.name] += {found.count, found.x + facts.left, found.y + facts.top};
-    }
-  }
-
-  void add(const NonFiniteCounts& more) {
-    for (const auto& [name, found] : more.counts_) counts_[name] += found;
-  }
-
-  void warn(Report& report) const {
-    for (const auto& [name, found] : counts_) {
-      report.warnings.push_back(
-          fmt::format("{}: {} NaN or infinite sample{}, the first at {},{}; these emit no light", name,
-                      found.count, found.count == 1 ? "" : "s", found.x, found.y));
-    }
-  }
-
- private:
-  std::map<std::string, NonFinite> counts_;
-};
-
-}  // namespace
-
-PreparedPlan::PreparedPlan(const Look& look, const Reading& reading, int frame_number, const Show& shown)
-    : plan(make_plan(look, reading.geometry, reading.wiring, frame_number,
-                     shown.kind == Show::Kind::octave ? std::optional(shown.octave - 1) : std::nullopt)),
-      show(shown) {}
 
 Frame::Frame(Reading reading, std::shared_ptr<PreparedPlan> prepared, const Device& device,
              RenderContext& context)
     : reading_(std::move(reading)), prepared_(std::move(prepared)), device_(device), context_(context) {
+  // Enough rows to keep every thread busy.
+  const int cell_height = plan().frame.height();
+  cell_rows_at_once_ =
+      std::min(round_up(4 * rows_in_flight(1), cell_height) / cell_height, reading_.canvas.cells.rows);
   require_memory(reading_.beauty().channels[0].stream->facts().name, buffer_bytes());
 }
 
-uint64_t Frame::buffer_bytes() const { return Buffers::memory_needed(plan(), reading_.canvas.cells.count()); }
+uint64_t Frame::buffer_bytes() const {
+  return Buffers::memory_needed(plan(), reading_.canvas.cells.columns * cell_rows_at_once_);
+}
 
 int Frame::band_rows(int block_rows) const {
   // A multiple of the strips where it can be, so that how files are stored does not change the result.
@@ -88,20 +52,49 @@ void Frame::for_each_cell(Range rows, int margin, const std::shared_ptr<Band>& s
 }
 
 void Frame::spread(Report* report) {
+  buffers_.clear();
+  buffers_.resize(reading_.canvas.cells.count());
+  spread_to_ = 0;
+  sources_not_finite_ = {};
+  is_lit_.assign(plan().sources.size(), false);
+  spread_more(report);
+}
+
+void Frame::spread_more(Report* report) {
+  const Cells& cells = reading_.canvas.cells;
+  const Range rows{spread_to_, std::min(spread_to_ + cell_rows_at_once_, cells.rows)};
+  spread_to_ = rows.end;
+  const auto own = std::span(buffers_).subspan(rows.begin * cells.columns, rows.size() * cells.columns);
+  for (std::optional<Buffers>& cell : own) cell.emplace(plan(), device_, prepared_->tables);
+  gather(rows, report != nullptr);
+
+  for (size_t glow = 0; report && glow < is_lit_.size(); ++glow) {
+    const auto is_lit = [&](const std::optional<Buffers>& cell) {
+      return !cell->is_black(plan().sources[glow]);
+    };
+    is_lit_[glow] = is_lit_[glow] || std::ranges::any_of(own, is_lit);
+  }
+  if (report && spread_to_ == cells.rows) {
+    sources_not_finite_.warn(*report);
+    warn_if_black(*report);
+  }
+  // One after another where they convolve, because that holds a lock and much memory.
+  context_.pool.few_at_once(own.size(), plan().convolutions() > 0 ? 1 : own.size(), [&](size_t cell) {
+    own[cell]->build(context_, prepared_->show.kind == Show::Kind::buffers);
+  });
+}
+
+void Frame::gather(Range cell_rows, bool counts_samples) {
   const Canvas& canvas = reading_.canvas;
-  buffers_ = std::vector<Buffers>();
-  for (int cell = 0; cell < canvas.cells.count(); ++cell)
-    buffers_.emplace_back(plan(), device_, prepared_->tables);
-  const std::vector<NodeId> sources = buffers_[0].sources();
+  const std::vector<NodeId> sources = buffers_[canvas.cell(0, cell_rows.begin).index]->sources();
   const int margin = plan().margin();
   // Every cell is cut alike, so that its sums are those of a file of its own. Bands are taller with a margin,
   // so that fewer rows are decoded twice.
   std::vector<Range> bands;
-  for (int row = 0; row < canvas.cells.rows; ++row)
+  for (int row = cell_rows.begin; row < cell_rows.end; ++row)
     std::ranges::copy(cut(canvas.cell(0, row).place.y, band_rows(margin > 0 ? 2 * strip_rows : 1)),
                       std::back_inserter(bands));
 
-  NonFiniteCounts counts;
   context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
     const auto sheet = std::make_shared<Band>(canvas.input_rows(bands[i].grown(margin)));
     std::map<size_t, Buffers::Shares> shares;
@@ -111,34 +104,25 @@ void Frame::spread(Report* report) {
         BandGraph graph(parts(band), band, own_rows);
         for (const Range rows : strips_of(own_rows, device_)) {
           if (const Surface strip = graph.make(source, rows); !strip.empty())
-            buffers_[cell.index].reduce(source, strip, shares[cell.index]);
+            buffers_[cell.index]->reduce(source, strip, shares[cell.index]);
         }
       }
     });
-    std::set<ChannelRef> to_check = report ? sheet->used() : std::set<ChannelRef>{};
+    std::set<ChannelRef> to_check = counts_samples ? sheet->used() : std::set<ChannelRef>{};
     // The second pass checks the beauty.
     for (const ChannelRef& channel : reading_.beauty().channels) to_check.erase(channel);
     return [&, shares = std::move(shares),
             found = NonFiniteCounts(*sheet, canvas.input_rows(bands[i]), to_check)] {
-      for (const auto& [cell, own] : shares) buffers_[cell].add(own);
-      counts.add(found);
+      for (const auto& [cell, own] : shares) buffers_[cell]->add(own);
+      sources_not_finite_.add(found);
     };
   });
-  if (report) {
-    counts.warn(*report);
-    warn_if_black(*report);
-  }
-  // One after another where they convolve, because that holds a lock and much memory.
-  context_.pool.few_at_once(
-      buffers_.size(), plan().convolutions() > 0 ? 1 : buffers_.size(),
-      [&](size_t cell) { buffers_[cell].build(context_, prepared_->show.kind == Show::Kind::buffers); });
 }
 
 void Frame::warn_if_black(Report& report) const {
   std::vector<size_t> black;
   for (size_t glow = 0; glow < plan().sources.size(); ++glow) {
-    const auto is_black = [&](const Buffers& cell) { return cell.is_black(plan().sources[glow]); };
-    if (std::ranges::all_of(buffers_, is_black)) black.push_back(glow);
+    if (!is_lit_[glow]) black.push_back(glow);
   }
   report.is_black = black.size() == plan().sources.size();
   if (report.is_black) black.resize(1);
@@ -173,22 +157,33 @@ std::vector<Plane> Frame::paint(Range rows, const Painter& painter) const {
 }
 
 void Frame::for_each_band(int block_rows, Report* report, const Painter& painter,
-                          const std::function<Commit(std::vector<Plane>)>& use) const {
+                          const std::function<Commit(std::vector<Plane>)>& use) {
   const ChannelRefs& beauty = reading_.beauty().channels;
-  const auto bands = cut(reading_.canvas.output_data().y, band_rows(block_rows));
+  const Canvas& canvas = reading_.canvas;
   NonFiniteCounts counts;
-  context_.pool.in_order(bands.size(), [&](size_t i) -> Commit {
-    const auto sheet = std::make_shared<Band>(reading_.canvas.input_rows(bands[i]));
+  const auto run = [&](Range rows) -> Commit {
+    const auto sheet = std::make_shared<Band>(canvas.input_rows(rows));
     // A scan streams from memory faster than the blend does, and leaves the rows in cache for it.
     if (report) sheet->content_of(*beauty[0].stream);
-    std::vector<Plane> planes = paint(bands[i], sheet, painter);
+    std::vector<Plane> planes = paint(rows, sheet, painter);
     Commit commit = use ? use(std::move(planes)) : Commit();
     const std::set<ChannelRef> to_check(beauty.begin(), report ? beauty.end() : beauty.begin());
     return [&counts, commit = std::move(commit), found = NonFiniteCounts(*sheet, sheet->rows(), to_check)] {
       if (commit) commit();
       counts.add(found);
     };
-  });
+  };
+
+  const auto bands = cut(canvas.output_data().y, band_rows(block_rows));
+  for (std::span<const Range> rest = bands;; spread_more(report)) {
+    const int ready_to = canvas.cell(0, spread_to_).place.y.begin;
+    const size_t ready = std::ranges::upper_bound(rest, ready_to, {}, &Range::end) - rest.begin();
+    context_.pool.in_order(ready, [&](size_t i) { return run(rest[i]); });
+    rest = rest.subspan(ready);
+    if (rest.empty()) break;
+    const size_t first_needed = canvas.cells_in(rest[0])[0].index;
+    for (std::optional<Buffers>& cell : std::span(buffers_).first(first_needed)) cell.reset();
+  }
   if (report) counts.warn(*report);
 }
 

@@ -41,13 +41,13 @@ int padding_needed(Reading reading, const Look& look, int frame_number, double e
                    RenderContext& context) {
   const double faint = light_of_a_code(look.space) / 2 / std::exp2(exposure);
   const Box picture = reading.canvas.cell().picture;
-  const Reach reach = make_plan(look, reading.geometry, reading.wiring, frame_number).reach;
+  const Reach reach = context.plans.get(look, reading, frame_number)->plan.reach;
   const auto most = static_cast<int>(std::min<double>(std::max(reach.x, reach.y) + 2, most_padding));
 
   // A halo may end far short of its reach, so a large canvas is tried only once a smaller one has cut it.
   for (int room = 256;; room *= 2) {
     reading.pad(std::min(room, most));
-    Frame frame(reading, std::make_shared<PreparedPlan>(look, reading, frame_number), cpu_device(), context);
+    Frame frame(reading, context.plans.get(look, reading, frame_number), cpu_device(), context);
     frame.spread(nullptr);
     int needed = 0;
     std::mutex mutex;

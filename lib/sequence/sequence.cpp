@@ -9,11 +9,8 @@
 #include "base/error.h"
 #include "base/os/machine.h"
 #include "base/parse.h"
-#include "base/stopwatch.h"
 #include "base/text.h"
 #include "sequence/guess_vote.h"
-#include "shot/run_frame.h"
-#include "shot/stamp.h"
 #include "shot/start_frame.h"
 
 namespace glow {
@@ -65,36 +62,6 @@ std::optional<Guesses> guesses_of(FrameJob job, bool with_padding, RenderContext
     if (error.kind() == Error::Kind::usage || (with_padding && error.kind() == Error::Kind::memory)) throw;
     return std::nullopt;
   }
-}
-
-/// Gives whether it failed for want of memory.
-bool run_one(FrameResult& result, RunOptions options, RenderContext& context) {
-  using enum FrameResult::Status;
-  Stopwatch clock;
-  bool lacked_memory = false;
-  try {
-    if (options.skip_existing && is_done(result.job, result.report.warnings)) {
-      result.status = skipped;
-    } else {
-      result.report = (options.dry_run ? rehearse_frame : run_frame)(result.job, context);
-      result.status = options.dry_run ? planned : written;
-    }
-  } catch (const Error& error) {
-    lacked_memory = error.kind() == Error::Kind::memory;
-    if (error.kind() != Error::Kind::failure && !lacked_memory) throw;
-    result.status = failed;
-    result.error = error.what();
-  }
-  result.seconds = clock.lap();
-  return lacked_memory;
-}
-
-/// One frame to a thread wastes nothing on waiting. Threads with no frame of their own help with the others'
-/// bands.
-size_t frames_at_once(const Sequence& sequence, const ThreadPool& pool) {
-  const FrameJob job = sequence.job(0);
-  return affordable_tasks(std::min<size_t>(pool.size(), sequence.size()),
-                          job.files_read().size() + job.files_written().size() + 1);
 }
 
 Range share_of(size_t count, Shard shard) {
@@ -200,7 +167,7 @@ void Sequence::settle_padding(RenderContext& context) {
   const std::vector<int> frames = known_frames();
   int padding = 0;
   std::mutex mutex;
-  context.pool.few_at_once(frames.size(), frames_at_once(*this, context.pool), [&](size_t i) {
+  context.pool.few_at_once(frames.size(), jobs_at_once(context.pool), [&](size_t i) {
     const auto guesses = guesses_of(job_at(frames[i]), true, context);
     const std::scoped_lock lock(mutex);
     if (guesses) padding = std::max(padding, guesses->padding.value_or(0));
@@ -237,28 +204,12 @@ FrameJob Sequence::job_at(int frame) const {
   return job;
 }
 
-void run_sequence(const Sequence& sequence, RunOptions options, RenderContext& context,
-                  const std::function<void(FrameResult)>& on_result) {
-  if (sequence.size() == 0) return;
-  const size_t at_once = frames_at_once(sequence, context.pool);
-  std::vector<size_t> to_run_alone;
-  std::mutex mutex;
-  context.pool.few_at_once(sequence.size(), at_once, [&](size_t index) {
-    FrameResult result{index, sequence.job(index)};
-    const bool lacked_memory = run_one(result, options, context);
-    const std::scoped_lock lock(mutex);
-    if (lacked_memory && at_once > 1) {
-      to_run_alone.push_back(index);
-    } else {
-      on_result(std::move(result));
-    }
-  });
-  std::ranges::sort(to_run_alone);
-  for (const size_t index : to_run_alone) {
-    FrameResult result{index, sequence.job(index)};
-    run_one(result, options, context);
-    on_result(std::move(result));
-  }
+// One frame to a thread wastes nothing on waiting. Threads with no frame of their own help with the others'
+// bands. The outputs of as many frames again may still be open, on their way to the disk.
+size_t Sequence::jobs_at_once(const ThreadPool& pool) const {
+  const FrameJob first = job(0);
+  return affordable_tasks(std::min<size_t>(pool.size(), size()),
+                          first.files_read().size() + 2 * first.files_written().size() + 1);
 }
 
 }  // namespace glow

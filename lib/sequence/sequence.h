@@ -44,6 +44,7 @@ class Sequence {
   /// Frames that are not on disk, between evenly spaced ones that are.
   const std::vector<int>& gaps() const { return gaps_; }
   FrameJob job(size_t index) const;
+  size_t jobs_at_once(const ThreadPool& pool) const;
 
  private:
   void find_frames();
@@ -65,27 +66,5 @@ class Sequence {
   /// This shard's part of the frames or the images.
   Range share_;
 };
-
-struct FrameResult {
-  enum class Status { written, skipped, failed, planned };
-
-  size_t index = 0;
-  FrameJob job;
-  Status status = Status::written;
-  std::string error;
-  Report report;
-  double seconds = 0;
-};
-
-struct RunOptions {
-  bool skip_existing = false;
-  /// Frames are only rehearsed.
-  bool dry_run = false;
-};
-
-/// Runs the frames, several at once, and goes on past those that fail. `on_result` hears of each as it ends,
-/// one at a time. Only a wrong request or a failed device stops the run.
-void run_sequence(const Sequence& sequence, RunOptions options, RenderContext& context,
-                  const std::function<void(FrameResult)>& on_result);
 
 }  // namespace glow

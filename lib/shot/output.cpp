@@ -56,10 +56,7 @@ Commit Output::encode(std::span<const Plane> channels) const {
   return planes[0].empty() ? Commit() : writer_->encode(planes);
 }
 
-void Output::finish() const {
-  writer_->finish();
-  file_.close();
-}
+void Output::finish() const { writer_->finish(); }
 
 void Output::report_losses(Report& report) const {
   for (const std::string& loss : writer_->losses)

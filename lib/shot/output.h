@@ -25,7 +25,7 @@ class Output {
   std::vector<Plane> channels(const ResultBand& picture, Band& band) const;
   /// As Writer::encode(), for those channels over whole rows of the canvas.
   Commit encode(std::span<const Plane> channels) const;
-  /// Completes the file, but leaves it to be published.
+  /// Completes the file, but leaves it to be closed and published.
   void finish() const;
   /// After that, warns of what the file had no room for.
   void report_losses(Report& report) const;

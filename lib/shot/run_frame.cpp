@@ -22,8 +22,8 @@ namespace {
 /// One try at a frame, on one device.
 class Attempt {
  public:
-  Attempt(const FrameJob& job, RenderContext& context, bool is_rehearsal)
-      : job_(job), context_(context), pool_(context.pool), is_rehearsal_(is_rehearsal) {}
+  Attempt(const FrameJob& job, RenderContext& context, bool is_rehearsal, std::list<OutputFile>& files)
+      : job_(job), context_(context), pool_(context.pool), is_rehearsal_(is_rehearsal), files_(files) {}
 
   Report run() {
     context_.device(job_.device);
@@ -38,9 +38,7 @@ class Attempt {
       throw;
     }
     inputs.check_unchanged();
-    if (is_rehearsal_) return report_;
-    for (OutputFile& file : files_) file.publish();
-    report_.timings.emplace_back("finish", clock_.lap());
+    if (!is_rehearsal_) report_.timings.emplace_back("finish", clock_.lap());
     return report_;
   }
 
@@ -164,11 +162,11 @@ class Attempt {
   ThreadPool& pool_;
   bool is_rehearsal_;
   Stopwatch clock_;
-  std::list<OutputFile> files_;
+  std::list<OutputFile>& files_;
   Report report_;
 };
 
-Report run(FrameJob job, RenderContext& context, bool is_rehearsal) {
+WrittenFrame run(FrameJob job, RenderContext& context, bool is_rehearsal) {
   // A format that cannot be written fails only its own file.
   if (!job.is_one_of_many) check_options(job);
   for (const std::string& path : job.files_written()) {
@@ -176,15 +174,28 @@ Report run(FrameJob job, RenderContext& context, bool is_rehearsal) {
       fail("{}: {} cannot be written; give OUT an extension, as in '{{name}}.png'", path, format->name);
   }
   check_frame_number(job);
-  return with_fallback(job.beauty, DeviceChoice(job.device), [&](const DeviceChoice& device) {
+  WrittenFrame frame;
+  frame.report = with_fallback(job.beauty, DeviceChoice(job.device), [&](const DeviceChoice& device) {
     job.device = device;
-    return Attempt(job, context, is_rehearsal).run();
+    frame.files.clear();
+    return Attempt(job, context, is_rehearsal, frame.files).run();
   });
+  return frame;
 }
 
 }  // namespace
 
-Report run_frame(const FrameJob& job, RenderContext& context) { return run(job, context, false); }
-Report rehearse_frame(const FrameJob& job, RenderContext& context) { return run(job, context, true); }
+Report run_frame(const FrameJob& job, RenderContext& context) { return write_frame(job, context).publish(); }
+
+WrittenFrame write_frame(const FrameJob& job, RenderContext& context) { return run(job, context, false); }
+
+Report WrittenFrame::publish() {
+  Stopwatch clock;
+  for (OutputFile& file : files) file.close();
+  for (OutputFile& file : files) file.publish();
+  report.timings.back().second += clock.lap();
+  return std::move(report);
+}
+Report rehearse_frame(const FrameJob& job, RenderContext& context) { return run(job, context, true).report; }
 
 }  // namespace glow

@@ -149,6 +149,7 @@ ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& c
     // The four are the beauty, the source, the glow and the result.
     tiles_ = static_cast<int>(4 + buffer_tiles(frames_.front()).size() + frames_.size() - 1);
   }
+  for (Frame& frame : frames_) frame.spread_all_cells();
   columns_ = job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(tiles_);
 }
 

@@ -53,8 +53,7 @@ std::string stamp_for(const FrameJob& job, const std::string& output) {
   std::string text =
       fmt::format("{} {} {:?} {:?} {} {:?} {}", static_cast<int>(show.kind), show.octave, job.protect,
                   job.beauty_layer, job.fit_mask, job.colour_space, static_cast<int>(job.alpha));
-  for (const Look& look : job.looks())
-    text += to_look_file(look) + (is_animated(look) ? std::to_string(job.frame.value_or(0)) : "");
+  for (const Look& look : job.looks()) text += look_at_frame(look, job.frame.value_or(0));
   text += format.is_exr() ? "\nlayer " + job.add_layer : "\nview " + job.viewing.view;
   // Only where they are set, so that other outputs keep the stamps that they have.
   if (const auto& [view, display, look, exposure] = job.viewing;

@@ -49,7 +49,7 @@ Frame start_frame(Inputs& inputs, const FrameJob& job, const Look& look, const S
                   RenderContext& context, Report& report) {
   Reading reading = read_inputs(inputs, job, look, context, report);
   if (look.pad.is_automatic) reading.pad(settle_padding(inputs, job, context));
-  auto plan = std::make_shared<PreparedPlan>(look, reading, job.frame.value_or(0), show);
+  auto plan = context.plans.get(look, reading, job.frame.value_or(0), show);
   return {std::move(reading), std::move(plan), await_device(job.device, inputs, context, report), context};
 }
 

@@ -116,8 +116,8 @@ std::string by_zlib(std::span<const uint8_t> bytes, int level) {
 /// repeats. Flat and smooth pictures hold many. A sample shows which this is.
 std::string by_what_suits(std::span<uint8_t> bytes, size_t row_bytes, size_t picture_bytes) {
   constexpr int thorough = 6;
-  // Below these the time does not show, and the table of codes in a sample would mislead.
-  if (bytes.size() < 32 << 10 || picture_bytes <= 128 << 10) return by_zlib(bytes, thorough);
+  // Below these the table of codes in a sample would mislead. This level takes half the time of the next.
+  if (bytes.size() < 32 << 10 || picture_bytes <= 128 << 10) return by_zlib(bytes, 5);
   const bool is_large = picture_bytes > 2'500'000;
   const auto sample =
       bytes.subspan(bytes.size() / 2)

@@ -126,17 +126,6 @@ struct Sources {
 
 }  // namespace
 
-std::shared_ptr<PreparedPlan> MemoryRenderer::plan_for(const Reading& reading, int frame_number) {
-  auto wanted = std::make_tuple(reading.geometry, reading.wiring, is_animated_ ? frame_number : 0);
-  std::unique_lock lock(mutex_);
-  if (last_plan_ && planned_for_ == wanted) return last_plan_;
-  lock.unlock();
-  auto plan = std::make_shared<PreparedPlan>(look_, reading, frame_number);
-  lock.lock();
-  planned_for_ = std::move(wanted);
-  return last_plan_ = std::move(plan);
-}
-
 Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, bool may_be_repeated) {
   Sources sources(job, look_, device, context_.pool);
   Report& report = sources.report;
@@ -150,7 +139,10 @@ Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, boo
   output.box = canvas.output_data();
 
   Report* const watcher = reading.is_on_gpu ? nullptr : &report;
-  Frame frame(reading, plan_for(reading, job.frame.value_or(0)), device, context_);
+  const int number = job.frame.value_or(0);
+  const auto plan = is_animated_ ? context_.plans.get(look_, reading, number)
+                                 : context_.plans.get(look_key_, look_, reading, number);
+  Frame frame(reading, plan, device, context_);
   frame.spread(watcher);
 
   const auto must_wait_for = [&](const Pixels& input) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "look/fields.h"
+#include "look/look_file.h"
 #include "render/frame.h"
 
 namespace glow {
@@ -36,16 +37,12 @@ class MemoryRenderer {
  private:
   void check_inputs(const MemoryJob& job) const;
   Report render_on(const MemoryJob& job, const Device& device, bool may_be_repeated);
-  /// The last frame's plan, if it will do for this one.
-  std::shared_ptr<PreparedPlan> plan_for(const Reading& reading, int frame_number);
 
   const Look look_;
   const bool is_animated_;
+  /// Where it is not animated.
+  const std::string look_key_ = look_at_frame(look_, 0);
   RenderContext& context_;
-
-  std::mutex mutex_;
-  std::tuple<Geometry, Wiring, int> planned_for_;
-  std::shared_ptr<PreparedPlan> last_plan_;
 };
 
 }  // namespace glow

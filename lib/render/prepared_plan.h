@@ -1,0 +1,50 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "render/device_tables.h"
+#include "render/reading/reading.h"
+
+namespace glow {
+
+/// What the outputs hold.
+struct Show {
+  enum class Kind { result, source, glow, octave, buffers };
+
+  Kind kind = Kind::result;
+  /// From 1, the narrowest.
+  int octave = 0;
+
+  bool operator==(const Show&) const = default;
+};
+
+/// A Plan, with what devices have been given of it. Any number of frames may share one.
+struct PreparedPlan {
+  PreparedPlan(const Look& look, const Reading& reading, int frame_number, const Show& show = {});
+
+  const Plan plan;
+  const Show show;
+  DeviceTables tables;
+};
+
+/// The last few plans. A sequence, or a folder of sprites, asks for the same again and again. May be used
+/// from many threads.
+class PlanCache {
+ public:
+  std::shared_ptr<PreparedPlan> get(const Look& look, const Reading& reading, int frame_number,
+                                    const Show& show = {});
+  /// The same, for a caller that keeps what look_at_frame() gives.
+  std::shared_ptr<PreparedPlan> get(const std::string& look_key, const Look& look, const Reading& reading,
+                                    int frame_number, const Show& show = {});
+
+ private:
+  using Key = std::tuple<std::string, Geometry, Wiring, Show>;
+
+  std::mutex mutex_;
+  std::list<std::pair<Key, std::shared_ptr<PreparedPlan>>> plans_;
+};
+
+}  // namespace glow
