@@ -1,4 +1,8 @@
 file(GLOB generator_sources CONFIGURE_DEPENDS *.cpp)
+# Halide would take the generators of an earlier build for ready-made ones, where build/bin is on the PATH.
+if(NOT CMAKE_CROSSCOMPILING)
+  set(CMAKE_DISABLE_FIND_PACKAGE_${PROJECT_NAME}-halide_generators ON)
+endif()
 add_halide_generator(glow_generators SOURCES ${generator_sources})
 target_include_directories(glow_generators PRIVATE ../lib)
 target_compile_options(glow_generators PRIVATE -O0)

@@ -35,6 +35,8 @@ class Cover : public Kernel<Cover> {
   /// 0 for a float file.
   Input<float> levels{"levels"};
   Input<bool> dither{"dither"}, premultiplied{"premultiplied"};
+  /// The glow lies behind the picture.
+  Input<bool> behind{"behind"};
   /// Red, green, blue and alpha, each at one of the file's codes.
   Output<Buffer<float, 3>> output{"output"};
 
@@ -51,8 +53,8 @@ class Cover : public Kernel<Cover> {
       return clipped(after[k](x, y), brightest) - clipped(before[k](x, y), brightest);
     };
     const auto gap = [&](int k) { return clipped(before[k](x, y), brightest) - own(k) * a; };
-    const auto caught_up = [](const Expr& risen, const Expr& behind) {
-      return clamp(risen / max(behind, 1e-20F), 0.F, 1.F);
+    const auto caught_up = [](const Expr& risen, const Expr& lag) {
+      return clamp(risen / max(lag, 1e-20F), 0.F, 1.F);
     };
     const Expr together =
         caught_up(max(rise(0), rise(1), rise(2)), max(abs(gap(0)), abs(gap(1)), abs(gap(2))));
@@ -70,8 +72,12 @@ class Cover : public Kernel<Cover> {
     }
     // Straight colour cannot show more than alpha, so there alpha rises. In floats it can, and may do
     // already.
-    const Expr needed =
-        min(max(shown[0], shown[1], shown[2]), select(coded, 1.F, min(a + largest_gain, 1.F)));
+    // A glow that lies behind also fills what an edge pixel leaves open, or the background would show there
+    // as a fringe. The root stands for the file's curve.
+    const Expr filled =
+        stored(a + sqrt(1 - a) * max(rise(0), rise(1), rise(2), 0.F), Internal::const_false());
+    const Expr needed = min(max(shown[0], shown[1], shown[2], select(behind && coded && a > 0, filled, 0.F)),
+                            select(coded, 1.F, min(a + largest_gain, 1.F)));
     const Expr rises = !premultiplied && needed > a;
     const auto colour = [&](int k) {
       return select(premultiplied, shown[k], rises, shown[k] / max(needed, 1e-30F), within[k]);

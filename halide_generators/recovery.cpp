@@ -37,8 +37,10 @@ class Headroom : public Kernel<Headroom> {
     const Expr extent = brightest_of(nearby);
     const Expr crowd = 1 + pow(65 * brightest_of(around), 2);
     const Expr lamp = gain / (crowd * sqrt(crowd) * (1 + 4 * extent));
-    // The white core dilutes the colour of the rim, which the power brings back.
-    const Expr hue = pow(clamp(nearby(x, y, c) / extent, 1e-6F, 1.F), 3);
+    // The white core dilutes the colour of the rim. Cubing its share of white takes that out, at the same
+    // hue.
+    const Expr white = clamp(min(nearby(x, y, 0), nearby(x, y, 1), nearby(x, y, 2)) / extent, 0.F, 1.F);
+    const Expr hue = clamp(1 - (1 - nearby(x, y, c) / extent) * (1 + white + white * white), 0.F, 1.F);
     output(x, y, c) = clamp(lamp + offset, 0.F, ceiling) * hue;
 
     schedule_colours(output, output);

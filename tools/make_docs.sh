@@ -20,9 +20,13 @@ trap 'rm -rf "$scratch"' EXIT
 "$glowtool" "${render[@]}" --show source -o "$scratch/mask.png"
 
 {
-  printf '# Gallery\n\nEvery built-in look on one render. ./dev docs makes this page. The classic looks, which are shaders,\n'
+  printf '# Gallery\n\nThe built-in looks, on one render. ./dev docs makes this page. The classic looks, which are shaders,\n'
   printf 'are given the render as 8-bit PNG; the others get the EXR.\n'
   "$glowtool" looks | while read -r name description; do
+    if [[ $name == outline ]]; then
+      printf '\n## %s\n\n%s.\n\n![%s](images/recipes/folder.png)\n' "$name" "$description" "$name"
+      continue
+    fi
     inputs=("${render[@]}")
     [[ $("$glowtool" looks "$name") == *'space = "stored"'* ]] && inputs=("$scratch"/{beauty,mask}.png --quiet)
     "$glowtool" "${inputs[@]}" --look "$name" --compression jpeg:85 -o "images/looks/$name.jpg"

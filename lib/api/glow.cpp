@@ -92,6 +92,8 @@ Glow& Glow::operator=(Glow&&) noexcept = default;
 
 std::vector<std::string> Glow::apply(const ImageView& beauty, const std::optional<ImageView>& mask,
                                      std::optional<int> frame, void* cuda_stream) const {
+  if (state_->loaded.look.pad.is_automatic)
+    fail_usage("pad: there is no room for it in the beauty; use output_size() and apply_into()");
   return apply_into(beauty, beauty, mask, frame, cuda_stream);
 }
 

@@ -1,4 +1,6 @@
 #include "plan/convolution.h"
+#include <bit>
+#include <limits>
 
 namespace glow {
 namespace {
@@ -23,13 +25,27 @@ Range around_zero(double reach) {
   return Range{0, 1}.grown(static_cast<int>(std::ceil(reach)));
 }
 
-int halvings_for(double reach, double detail, const Geometry& geometry) {
+int halvings_that_tile(const EffectScene& scene) {
+  const Box& frame = scene.geometry.frame;
+  return scene.edge == Edge::wrap ? std::countr_zero(static_cast<unsigned>(frame.width() | frame.height()))
+                                  : std::numeric_limits<int>::max();
+}
+
+int halvings_for(double reach, double detail, const EffectScene& scene) {
+  const Geometry& geometry = scene.geometry;
   constexpr double smooth = 8;
   constexpr double always_affordable = 512;
   const double affordable =
       std::max(always_affordable, std::min(geometry.frame.width(), geometry.frame.height()) / 2.0);
+  // Repeats that are off the grid do a smooth kernel no harm, unless the tile is only a few pixels across.
+  const auto suits_the_tile = [&](int halvings) {
+    return halvings <= halvings_that_tile(scene) ||
+           std::min(geometry.frame.width(), geometry.frame.height()) >> halvings >= 64;
+  };
   int halvings = 0;
-  while (std::ldexp(reach, -halvings) > affordable && std::ldexp(detail, -halvings - 1) >= smooth) ++halvings;
+  while (std::ldexp(reach, -halvings) > affordable && std::ldexp(detail, -halvings - 1) >= smooth &&
+         suits_the_tile(halvings + 1))
+    ++halvings;
   return halvings;
 }
 

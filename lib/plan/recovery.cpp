@@ -16,8 +16,8 @@ RecoveredSource plan_recovery(const Recovery& recovery, const Geometry& geometry
                               SourceLevels& sources) {
   const Levels levels(geometry, recovery.edge);
   const auto sigma_of = [&](double share) {
-    // On a tiny picture it must still reach the next pixel.
-    const double pixels = std::max(share * geometry.height(), 1.0);
+    // On a small picture it must still span a rim, and it is then wide enough to be made at half size.
+    const double pixels = std::max(share * geometry.height(), 3.5);
     return geometry.stored(pixels, pixels);
   };
   const auto blurred = [&](std::string name, double share) {

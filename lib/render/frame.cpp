@@ -207,6 +207,7 @@ ResultBand Frame::result(Band& band, bool with_glow) const {
     return rows;
   }
 
+  rows.glow_is_behind = reading_.wiring.cover.has_value();
   rows.before = each_plane(reading_.beauty().read_own(band), framed);
   if (reading_.beauty().is_straight() && !is_opaque(rows.alpha, 0)) {
     rows.straight = rows.before;

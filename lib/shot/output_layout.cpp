@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "io/cryptomatte.h"
 #include "io/files.h"
+#include "io/labels/exif.h"
 #include "look/look_file.h"
 #include "shot/find_view.h"
 #include "shot/stamp.h"
@@ -76,6 +77,8 @@ class Planner {
 
  private:
   bool is_stated() const { return !job_.colour_space.empty(); }
+  bool is_padded() const { return !role_.display.same_size(beauty_.part().display); }
+
   bool shows_light_alone() const {
     return role_.kind == OutputRole::Kind::glow || job_.show.kind == Show::Kind::glow ||
            job_.show.kind == Show::Kind::octave;
@@ -228,9 +231,11 @@ class Planner {
     const Reader& origin = inputs_.origin();
     WriteRequest& request = layout_.request;
     request.part.metadata = beauty_.part().metadata;
+    // Padding changes the size, and so does turning the picture upright.
+    if (const Box& size = role_.display; !size.same_size(origin.parts()[beauty_.layer->part].display))
+      request.part.metadata.exif = with_exif_size(request.part.metadata.exif, size.width(), size.height());
     request.is_same_picture = job_.show.kind == Show::Kind::result && !shows_light_alone() &&
-                              !layout_.encoding.view && layout_.encoding.exposure == 0 &&
-                              role_.display.same_size(beauty_.part().display);
+                              !layout_.encoding.view && layout_.encoding.exposure == 0 && !is_padded();
     if (beauty_.part().has_gain_map && !shows_light_alone() && !(same_format_ && request.is_same_picture))
       report_.warnings.push_back(
           fmt::format("{}: lacks the HDR gain map of {}, which only a JPEG of the same picture can keep",
@@ -241,6 +246,9 @@ class Planner {
     // The glow alone does not take the other parts with it.
     const bool has_more = format_.is_exr() || origin.parts().size() > 1;
     if (!same_format_ || (role_.kind == OutputRole::Kind::glow && has_more)) return;
+    if (origin.parts().size() > 1 && format_.is_exr() && job_.look.cells.count() > 1 && is_padded())
+      fail("{}: padding moves the cells, and the other parts of {} would no longer line up with them", path_,
+           origin.path());
     request.origin = &origin;
     request.origin_part = beauty_.layer->part;
     const auto folder = [](const std::string& file) {

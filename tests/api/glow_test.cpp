@@ -256,5 +256,38 @@ TEST_F(Library, GlowsFilesAndThrowsMessagesFitForAUser) {
   EXPECT_THROW(glow::Glow({.settings = {{"strenght", "1"}}}), std::runtime_error);
 }
 
+TEST_F(Library, PaddingCellsAndViewsGiveWhatTheProgramDoes) {
+  const Image sprite = noise(40, 30, "R,G,B,A");
+  save("b.exr", sprite.mapped([&](int x, int y, int c) {
+    return x % 20 < 5 ? 0 : sprite.at(x, y, c) * (c < 3 ? 2 : 1);
+  }));
+  save("b.png", load("b.exr").as("uint8"));
+  for (const Settings& settings :
+       std::vector<Settings>{{{"look", "outline"}, {"pad", "auto"}, {"cells", "2x3"}},
+                             {{"pad", "7"}, {"view", "agx"}, {"exposure", "1"}},
+                             {{"cells", "2x1"}, {"view", "aces"}, {"edge", "wrap"}}}) {
+    const glow::Glow glower({.settings = settings});
+    for (const std::string file : {"b.exr", "b.png"}) {
+      SCOPED_TRACE(file + options_of(settings));
+      const Image exact = glow(file + " --look default" + options_of(settings), "o.png");
+      const Buffer beauty(load(file), load(file).types[0]);
+      const glow::Size size = glower.output_size(beauty.view);
+      const Buffer output(flat(size.width, size.height, 0.5, "R,G,B,A"), "uint8", Layout::flipped);
+      glower.apply_into(output.view, beauty.view);
+      EXPECT_LE(largest_difference(output.image(), exact), 1e-6);
+      EXPECT_TRUE(output.has_clean_gaps());
+      glower.apply_to_files(file, "", "l.png");
+      EXPECT_TRUE(read_text("l.png") == read_text("o.png"));
+    }
+  }
+  const Buffer floats(sprite, "float");
+  EXPECT_TRUE(holds(error_of([&] { glow::Glow({.settings = {{"pad", "2"}}}).apply(floats.view); }),
+                    "44x34 with its padding"));
+  EXPECT_TRUE(
+      holds(error_of([&] { glow::Glow({.settings = {{"view", "agx"}}}).apply(floats.view); }), "integers"));
+  EXPECT_TRUE(holds(error_of([&] { glow::Glow({.settings = {{"pad", "auto"}}}).apply(floats.view); }),
+                    "output_size()"));
+}
+
 }  // namespace
 }  // namespace test

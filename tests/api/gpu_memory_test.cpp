@@ -42,6 +42,9 @@ const std::vector<Case> cases{
     {"float", "R,G,B,A", "Y", {{"mask-as", "coverage"}, {"blend", "conserve"}}},
     {"float", "Y", "Y", {{"id", "1"}}},
     {"uint8", "R,G,B,A", "", {}},
+    {"half", "R,G,B,A", "Y", {{"cells", "2x3"}, {"edge", "wrap"}}},
+    {"float", "R,G,B,A", "", {{"silhouette", "true"}, {"blend", "behind"}}},
+    {"float", "R,G,B", "", {{"silhouette", "true"}}},
     {"uint16", "R,G,B", "Y", {{"blend", "screen"}}}};
 
 Image on_the_cpu(const Case& job) {

@@ -20,6 +20,10 @@ class Docs : public Cli {
         "mask.exr mask.$f.exr; done");
     save("kernel.exr", noise(9, 9));
     save("dirt.png", noise(16, 9).as("uint8"));
+    shell("mkdir sprites masks photos");
+    for (const std::string name : {"sprite.png", "sheet.png", "tile.png", "sprites/a.png", "masks/a.png"})
+      save(name, noise(32, 16, "R,G,B,A").as("uint8"));
+    for (const std::string name : {"photo.jpg", "photos/b.jpg"}) save(name, noise(32, 16).as("uint8"));
     save("matte.exr", flat(960, 540, 0.5, "Y"));
     const std::map<std::string, std::string> runners{
         {"```sh", "bash -euo pipefail example"},

@@ -175,11 +175,33 @@ TEST_F(Survival, PathsThatAreNoFiles) {
 }
 
 TEST_F(Survival, WrongOptions) {
-  for (const std::string options :
-       {"--strength nan", "--strength inf", "--strength -1", "--strength 0,5", "--size 0", "--size 3em",
-        "--octaves 0", "--octaves 1.5", "--weights 0,0", "--tint 1,1", "--tint '#12345'", "--edge wrap",
-        "--knee 2", "--threads 0", "--compression jpeg", "--compression zip:12", "--compression piz:1",
-        "--mask-range 1,0", "--aspect 0"}) {
+  for (const std::string options : {"--strength nan",
+                                    "--strength inf",
+                                    "--strength -1",
+                                    "--strength 0,5",
+                                    "--size 0",
+                                    "--size 3em",
+                                    "--octaves 0",
+                                    "--octaves 1.5",
+                                    "--weights 0,0",
+                                    "--tint 1,1",
+                                    "--tint '#12345'",
+                                    "--edge tile",
+                                    "--pad -1",
+                                    "--pad 10%",
+                                    "--pad 40000",
+                                    "--cells 4",
+                                    "--cells 0x2",
+                                    "--cells 300x300",
+                                    "--recover -1",
+                                    "--exposure nan",
+                                    "--knee 2",
+                                    "--threads 0",
+                                    "--compression jpeg",
+                                    "--compression zip:12",
+                                    "--compression piz:1",
+                                    "--mask-range 1,0",
+                                    "--aspect 0"}) {
     EXPECT_TRUE(refuses("glowtool b.exr -o out.exr " + options, options.substr(0, options.find(' ')), 2));
   }
   EXPECT_TRUE(refuses("glowtool b.exr -o out.exr --strenght 1", "did you mean --strength?", 2));

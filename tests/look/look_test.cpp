@@ -112,7 +112,8 @@ TEST_F(Looks, AMistakeIsGivenItsLineAndTheNearestName) {
   for (const auto& [text, message] : std::map<std::string, std::string>{
            {"\n\nstrenght = 1", "line 3: there is no setting 'strenght'; did you mean 'strength'?"},
            {"\nblend = 'scren'",
-            "line 2: blend: 'scren' is not one of add, screen, conserve, alpha-add; did you mean 'screen'?"},
+            "line 2: blend: 'scren' is not one of add, screen, conserve, alpha-add, behind; did you mean "
+            "'screen'?"},
            {"[[crypto]]\nname = 'a'\ngian = 2", "line 3: 'gian' is not one of"},
            {"[[crypto]]\ngain = 2", "line 1: this term has no name"},
            {"", "is empty"},

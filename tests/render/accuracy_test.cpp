@@ -51,7 +51,7 @@ TEST_F(Accuracy, AtSizesFromOnePixelUpWithEveryEdge) {
                                       {257, 131},
                                       {90, 411}}) {
     const Image light = sparks(width, height, random);
-    for (const std::string edge : {"mirror", "clamp", "black"}) {
+    for (const std::string edge : {"mirror", "clamp", "black", "wrap"}) {
       EXPECT_LE(relative_error(glow_of(light, "--edge " + edge),
                                exact_glow(light, {.size = 0.12 * height, .edge = edge})),
                 0.01)
@@ -65,14 +65,14 @@ TEST_F(Accuracy, RandomLooksOnRandomWindows) {
   const auto between = [&](double low, double high) {
     return low * std::pow(high / low, static_cast<double>(random() % 1000) / 1000);
   };
-  for (int round = 0; round < 30; ++round) {
+  for (int round = 0; round < 40; ++round) {
     Image light = sparks(static_cast<int>(between(1, 200)), static_cast<int>(between(1, 200)), random);
     light = light.moved_to(static_cast<int>(random() % 41) - 20, static_cast<int>(random() % 41) - 20);
     // Overscan, so that the grid's anchor is not the frame's corner.
     light.display = {light.data.x + light.data.width / 3, light.data.y + light.data.height / 3,
                      (light.data.width + 1) / 2, (light.data.height + 1) / 2};
     GaussianSum sum{between(0.3, 300), std::vector<double>(1 + random() % 5), between(0.1, 4),
-                    between(0.2, 5), std::array{"mirror", "clamp", "black"}.at(round % 3)};
+                    between(0.2, 5), std::array{"mirror", "clamp", "black", "wrap"}.at(round % 4)};
     const double falloff = between(0.5, 2);
     for (size_t k = 0; k < sum.weights.size(); ++k) sum.weights[k] = std::pow(falloff, k);
     const std::string options =
@@ -220,7 +220,8 @@ TEST_F(Accuracy, OneGlowNeverDimsAnother) {
 
 TEST_F(Accuracy, NoLookShowsBeyondItsReach) {
   for (const auto& look : glow::builtin_looks()) {
-    const std::string toml = fmt::format("base = '{}'\nedge = 'black'\nmask-as = 'light'", look.name);
+    const std::string toml = fmt::format(
+        "base = '{}'\nedge = 'black'\nmask-as = 'light'\nsilhouette = false\nblend = 'add'", look.name);
     write_text("l.toml", toml);
     const glow::Reach reach = plan_of(toml, {{0, 1200}, {0, 200}}).reach;
     const Image halo = glow_of(dot(1200, 200, 600, 100), "--look l.toml");

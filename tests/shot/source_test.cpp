@@ -122,7 +122,7 @@ TEST_F(Source, TheThresholdComesBeforeTheWeight) {
 
 TEST_F(Source, IntegerFilesHaveALowerThreshold) {
   save("b.png", flat(8, 8, 1).as("uint8"));
-  EXPECT_NEAR(source("b.png").peak(), 0.5, 1e-5);
+  EXPECT_NEAR(source("b.png --recover 0").peak(), 0.5, 1e-5);
 }
 
 TEST_F(Source, SpecularJoinsThroughTheThreshold) {

@@ -48,6 +48,7 @@ Matrix gaussian(int size, double sigma, const std::string& edge) {
       int input = output + offset;
       if (mirror) input = (input % (2 * size) + 2 * size) % (2 * size);
       if (mirror && input >= size) input = 2 * size - 1 - input;
+      if (edge == "wrap") input = (input % size + size) % size;
       if (clamp) input = std::clamp(input, 0, size - 1);
       if (input >= 0 && input < size) matrix[output][input] += kernel[offset + radius] / total;
     }

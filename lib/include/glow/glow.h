@@ -50,7 +50,7 @@ struct Options {
 };
 
 /// Applies one look, any number of times and from any number of threads. Keep it across frames: it holds the
-/// threads, the device, the last frame's plan and a kernel's spectrum.
+/// threads, the device, the last few plans and a kernel's spectrum.
 ///
 /// Failures throw std::runtime_error, with a message that is fit for a user. `frame` is needed for an
 /// animated look. What is returned is the warnings.

@@ -19,6 +19,8 @@ constexpr uint16_t y_resolution = 283;
 constexpr uint16_t resolution_unit = 296;
 constexpr uint16_t details = 0x8769;
 constexpr uint16_t colour_space = 0xa001;
+constexpr uint16_t width = 0xa002;
+constexpr uint16_t height = 0xa003;
 constexpr uint16_t interop = 0xa005;
 constexpr uint16_t interop_index = 1;
 constexpr uint16_t images = 0xb002;
@@ -189,6 +191,17 @@ std::string exif_for(const Part& part, OnlyInExif needs) {
   }
   if (!more.empty()) exif.add(more);
   return more.empty() && metadata.exif.empty() ? "" : bytes;
+}
+
+std::string with_exif_size(std::string bytes, int width, int height) {
+  constexpr uint32_t short_integer = 3;
+  Directories exif(bytes);
+  const size_t details = exif.follow(exif.first(), tags::details);
+  for (const auto& [tag, pixels] : {std::pair{tags::width, width}, {tags::height, height}}) {
+    const size_t value = exif.find(details, tag);
+    exif.set(value, exif.number(value - 6, 2) == short_integer ? 2 : 4, pixels);
+  }
+  return bytes;
 }
 
 bool set_tiff_tags(std::string& file, const std::vector<TiffTag>& more) {

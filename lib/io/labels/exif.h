@@ -23,6 +23,9 @@ struct OnlyInExif {
 /// Empty where there is nothing to say.
 std::string exif_for(const Part& part, OnlyInExif needs);
 
+/// Exif `bytes`, in which any size that they state is this one.
+std::string with_exif_size(std::string bytes, int width, int height);
+
 /// An MPF `index` for a file whose first image has `first_size` bytes, and whose others have moved by
 /// `shift`.
 std::string with_images_moved(std::string index, uint64_t first_size, int64_t shift);

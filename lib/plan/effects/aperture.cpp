@@ -7,7 +7,7 @@ void Aperture::plan(EffectPlanner& planner) const {
   const double stretch = planner.glow.aspect / planner.geometry.pixel_aspect;
   const double full_radius = reach(planner).y;
   const int halvings =
-      halvings_for(full_radius, planner.pixels(airy_radius) * std::min(stretch, 1.0), planner.geometry);
+      halvings_for(full_radius, planner.pixels(airy_radius) * std::min(stretch, 1.0), planner);
   const double ring = std::ldexp(planner.pixels(airy_radius), -halvings);
   const double radius = std::ldexp(full_radius, -halvings);
 

@@ -18,7 +18,7 @@ void Kernel::plan(EffectPlanner& planner) const {
   const double full_height = planner.pixels(size);
   const double stretch = planner.glow.aspect / planner.geometry.pixel_aspect;
   const int halvings =
-      halvings_for(full_height / 2, full_height / own.height() * std::min(stretch, 1.0), planner.geometry);
+      halvings_for(full_height / 2, full_height / own.height() * std::min(stretch, 1.0), planner);
 
   PointSpread::Picture picture{image};
   Box box{{0, 1}, {0, 1}};

@@ -46,7 +46,7 @@ void Streaks::plan(EffectPlanner& planner) const {
   if (arms == 0 || gain == 0 || planner.only_octave) return;
   planner.energy += gain;
 
-  const int halvings = halvings_for_width(planner.pixels(width));
+  const int halvings = std::min(halvings_for_width(planner.pixels(width)), halvings_that_tile(planner));
   const PointSpread::Star star = star_of(*this, planner, halvings);
   const Reach extent = reach_of(star);
   const std::string key =

@@ -47,7 +47,8 @@ std::array<Plane, 4> Encoder::rgba(const ResultBand& band) const {
     straight = each_plane(before, [&](const Plane& plane) { return over_alpha(plane, alpha, white_); });
     before = each_plane(straight, [&](const Plane& plane) { return times_alpha(plane, alpha); });
   }
-  auto planes = cover({recolour_(before), after, recolour_(straight), band.alpha, !encoding_.is_straight},
+  auto planes = cover({recolour_(before), after, recolour_(straight), band.alpha, !encoding_.is_straight,
+                       band.glow_is_behind},
                       encoding_.quantisation);
   // Now, so that it is not dithered a second time.
   for (Plane& plane : planes) plane = to_type(plane, encoding_.type, {bits});

@@ -16,6 +16,7 @@ struct ResultBand {
   Plane alpha;
   /// The glow alone. Empty unless asked for.
   RgbPlanes glow;
+  bool glow_is_behind = false;
 
   /// The glow, as if the beauty were black.
   ResultBand glow_alone() const;

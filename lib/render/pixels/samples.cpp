@@ -157,6 +157,7 @@ std::array<Plane, 4> cover(const Covering& planes, Quantisation quantisation) {
                                        .levels = levels_of(quantisation.bits),
                                        .dither = quantisation.dither,
                                        .premultiplied = planes.is_premultiplied,
+                                       .behind = planes.glow_is_behind,
                                        .output = result.exact()});
   return {result.plane(0), result.plane(1), result.plane(2), result.plane(3)};
 }

@@ -57,6 +57,7 @@ struct Covering {
   Plane alpha;
   /// Otherwise the file stores straight colour, and its alpha rises to show a halo over nothing.
   bool is_premultiplied = false;
+  bool glow_is_behind = false;
 };
 
 /// The colour and alpha to store, so that the picture looks right over black and the halo shows over any
