@@ -1,4 +1,4 @@
-// The pictures of a point of light that streaks and diffraction make. Each is centred on 0, 0.
+// The pictures that a lens makes of a point of light. All but the ring are centred on 0, 0.
 #include <numbers>
 
 #include "kernel.h"
@@ -117,9 +117,28 @@ class Diffract : public Kernel<Diffract> {
   }
 };
 
+/// Multiplies each channel by a ring of Gaussian section.
+class Annulus : public Kernel<Annulus> {
+ public:
+  Input<Buffer<float, 3>> input{"input"};
+  /// In pixels, and the size of a pixel in sigmas of the section.
+  Input<float[2]> centre{"centre"}, pixel{"pixel"};
+  Input<float[3]> radius{"radius"}, gain{"gain"};
+  Output<Buffer<float, 3>> output{"output"};
+
+  void generate() {
+    const Expr distance = hypot((x - centre[0]) * pixel[0], (y - centre[1]) * pixel[1]);
+    const Expr z = min(abs(distance - mux(c, {radius[0], radius[1], radius[2]})), 8.F);
+    output(x, y, c) = input(x, y, c) * mux(c, {gain[0], gain[1], gain[2]}) * select(z < 8, fast_exp(-z * z / 2), 0.F);
+
+    schedule_colours(output, output);
+  }
+};
+
 }  // namespace glow::kernels
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Star, star)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Pupil, pupil)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Power, power)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Diffract, diffract)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Annulus, annulus)

@@ -68,6 +68,8 @@ class Unmix : public Kernel<Unmix> {
   Input<Buffer<uint32_t, 2>[3]> colour{"colour"};
   Input<Buffer<float, 2>> matte{"matte"};
   Input<Buffer<float, 3>> background{"background"};
+  /// Gives the rest of the light instead.
+  Input<bool> inverted{"inverted"};
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
@@ -76,7 +78,8 @@ class Unmix : public Kernel<Unmix> {
     // With no uncovered pixel near, the pixel stands for its own background, which gives colour × matte.
     constexpr float own_share = 1e-6F;
     const Expr behind = (background(x, y, c) + own_share * light) / (background(x, y, 3) + own_share);
-    output(x, y, c) = select(matte(x, y) > 0, max(light - max(1 - matte(x, y), 0.F) * behind, 0.F), 0.F);
+    const Expr rest = select(matte(x, y) > 0, min(max(1 - matte(x, y), 0.F) * behind, light), light);
+    output(x, y, c) = select(inverted, rest, light - rest);
 
     schedule_colours(output, output);
   }

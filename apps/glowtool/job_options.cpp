@@ -24,7 +24,9 @@ std::string_view lack_of(const Field& field, const GlowSettings& glow, const Fra
   if (name == "glow-in-alpha" && source.glow_in_alpha && chooses)
     return "a job with no MASK and no other source";
   if (name == "id-layer" && source.ids.empty()) return "--id";
-  if (name == "allow-unmatched" && !source.picks_objects()) return "--crypto or --id";
+  if (name == "allow-unmatched" && !source.picks_objects() && source.excluded.empty() && !protected_objects(job))
+    return "--crypto, --id or --exclude";
+  if (name == "depth" && !glow.needs_depth()) return "--depth-range or --perspective";
   if ((name == "mask-as" || name == "mask-alpha") && source.ignores_masks())
     return source.silhouette ? "a mask, which --silhouette does not use"
                              : "a mask, which --full-frame does not use";
@@ -66,8 +68,8 @@ void JobOptions::add_inputs(Parser& parser) {
                 "MASK, where every input is a beauty. It may hold {name}, or be a folder that ends in /.",
                 job_.mask);
   parser.option("--beauty-layer", "NAME", "The layer of BEAUTY that receives the glow.", job_.beauty_layer);
-  parser.option("--protect", "MATTE",
-                "Hold the glow back from a foreground object: a matte file, or a channel of the inputs.",
+  parser.option("--protect", "MATTE|crypto:PATTERN",
+                "Hold the glow back from a foreground object: a matte file, a channel of the inputs, or Cryptomatte objects.",
                 job_.protect);
   parser.flag("--fit-mask", "Stretch a mask of another size to fit the beauty.", job_.fit_mask);
   parser.option("--colorspace", "NAME",

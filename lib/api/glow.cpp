@@ -63,10 +63,15 @@ struct Glow::State {
   }
 
   /// `files` must last as long as the job.
-  MemoryJob job_for(const ImageView& beauty, const std::optional<ImageView>& mask, std::optional<int> frame,
+  MemoryJob job_for(const ImageView& beauty, const Passes& passes, std::optional<int> frame,
                     std::optional<InputFiles>& files) {
+    const auto pass = [](const std::optional<ImageView>& image, const std::string& name) {
+      return image ? std::optional(pixels_of(*image, name)) : std::nullopt;
+    };
     MemoryJob job{.beauty = pixels_of(beauty, "the beauty"),
-                  .mask = mask ? std::optional(pixels_of(*mask, "the mask")) : std::nullopt,
+                  .mask = pass(passes.mask, "the mask"),
+.depth = pass(passes.depth, "the depth"),
+.holdout = pass(passes.holdout, "the holdout"),
                   .frame = frame,
                   .device = device,
                   .exposure = viewing.exposure};
@@ -100,8 +105,13 @@ std::vector<std::string> Glow::apply(const ImageView& beauty, const std::optiona
 std::vector<std::string> Glow::apply_into(const ImageView& output, const ImageView& beauty,
                                           const std::optional<ImageView>& mask, std::optional<int> frame,
                                           void* cuda_stream) const {
+  return apply_with(output, beauty, {mask}, frame, cuda_stream);
+}
+
+std::vector<std::string> Glow::apply_with(const ImageView& output, const ImageView& beauty, const Passes& passes,
+                                          std::optional<int> frame, void* cuda_stream) const {
   std::optional<InputFiles> files;
-  MemoryJob job = state_->job_for(beauty, mask, frame, files);
+  MemoryJob job = state_->job_for(beauty, passes, frame, files);
   job.output = pixels_of(output, "the output");
   if (state_->viewing.changes_anything() && !is_coded(job.output.type))
     fail_without_integers(state_->viewing, "");
@@ -113,10 +123,10 @@ std::vector<std::string> Glow::apply_into(const ImageView& output, const ImageVi
   return state_->warnings_of(std::move(report));
 }
 
-Size Glow::output_size(const ImageView& beauty, const std::optional<ImageView>& mask,
+Size Glow::output_size(const ImageView& beauty, const Passes& passes,
                        std::optional<int> frame, void* cuda_stream) const {
   std::optional<InputFiles> files;
-  const MemoryJob job = state_->job_for(beauty, mask, frame, files);
+  const MemoryJob job = state_->job_for(beauty, passes, frame, files);
   Box box;
   const auto measure = [&] { box = state_->renderer.output_size(job); };
   job.beauty.first.gpu ? in_order_on_stream(cuda_stream, measure) : measure();

@@ -15,6 +15,7 @@ constexpr std::string_view emission_roles =
     "emission,emit,selfillum,vrayselfillumination,selfillumination,emissive,blenderemission,combinedemission,"
     "cemission,rgbaemission,emitters,directemission";
 constexpr std::string_view index_roles = "indexob,objectindex,objectid,vrayobjectid,objid,id";
+constexpr std::string_view depth_roles = "depth,z,zdepth,vrayzdepth,depthz,pz";
 
 /// What stands before and after the last dot.
 std::pair<std::string, std::string> split_at_last_dot(const std::string& name) {
@@ -215,6 +216,8 @@ const Layer* Layers::emission(const Layer* beauty) const {
 const Layer* Layers::object_index(const Layer* beauty) const {
   return pass(index_roles, beauty, "the object index", "--id-layer");
 }
+
+const Layer* Layers::depth(const Layer* beauty) const { return pass(depth_roles, beauty, "the depth", "--depth"); }
 
 std::optional<ChannelAddress> Layers::channel(std::string_view name, const Layer* preferred) const {
   const std::vector<Part>& parts = reader_.parts();

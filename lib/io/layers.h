@@ -60,6 +60,7 @@ class Layers {
   /// The emission pass that belongs with `beauty`, which may be null.
   const Layer* emission(const Layer* beauty) const;
   const Layer* object_index(const Layer* beauty) const;
+  const Layer* depth(const Layer* beauty) const;
   /// By a channel's whole name, by its last letter in `preferred` (which may be null), or by a grey layer's
   /// name.
   std::optional<ChannelAddress> channel(std::string_view name, const Layer* preferred) const;

@@ -11,6 +11,8 @@ namespace glow {
 class Animated {
  public:
   Animated(double value) : curve_(value) {}
+  /// Linear between the values at these frames, of which there is at least one.
+  explicit Animated(std::map<int, double> keys) : curve_(std::move(keys)) {}
   /// A number, keys such as "1001:0,1012:2", "pulse(LO,HI,PERIOD)" or "flicker(LO,HI,SEED)".
   static Animated parse(std::string_view text);
 

@@ -19,6 +19,8 @@ struct EffectTraits {
   bool has_direction = false;
   /// It can make colour out of grey light.
   bool has_colour = false;
+  /// Its light leaves the frame, unless an edge is chosen.
+  bool is_of_the_lens = false;
 };
 
 /// In pixels of the frame.
@@ -27,7 +29,8 @@ struct Reach {
   double y = 0;
 };
 
-/// The group of --help that several effects share.
+// The groups of --help that several effects share.
 constexpr std::string_view lens_glare = "Lens glare";
+constexpr std::string_view rays_and_ghosts = "Rays and ghosts";
 
 }  // namespace glow

@@ -26,8 +26,7 @@ void add_colour(Table& table) {
   fields.add("glow-max", "MAX", &GlowSettings::ceiling, number_in(0, brightest),
              "Caps each channel of the glow after its strength, as an 8-bit buffer does.");
   fields.add_choice("edge", "auto|mirror|clamp|black|wrap", &GlowSettings::edge,
-                    "What lies outside the output's data window; auto is black for a cut-out or with "
-                    "padding, else mirror. wrap is for textures that tile.");
+                    "What lies outside the output's data window; auto is black for a cut-out, with padding and for lens glare, else mirror. wrap is for textures that tile.");
 
   FieldList<Look> whole(table, [](Look& look, size_t) -> auto& { return look; });
   whole.group(table.back().group);
@@ -73,19 +72,28 @@ void add_source(Table& table) {
       .after = [](GlowSettings& glow) {
     for (const Term& term : glow.source.ids) parse_integer(term.name, 0);
   };
+  fields.add_terms("exclude", "PATTERN", &Source::excluded, "These Cryptomatte objects do not glow. Repeatable.")
+      .after = [](GlowSettings& glow) {
+    for (const Term& term : glow.source.excluded) {
+      if (term.gain.text() != "1" || term.tint != white || term.threshold)
+        fail_usage("'{}' can have no gain, tint or threshold", term.name);
+    }
+  };
   fields.add("id-layer", "NAME", &Source::id_layer, parse_name,
              "The object-index pass, where its name is not a usual one.");
   fields.add_flag("allow-unmatched", &Source::allow_unmatched,
                   "An object that is not in the frame is no error.");
   fields.add_terms("specular", "LAYER|FILE[=GAIN]", &Source::speculars,
                    "Highlights that join the source, through the threshold. Repeatable.");
+  fields.add("depth-range", "NEAR,FAR", &Source::depth_range, parse_interval,
+             "The source fades from whole at the distance NEAR to nothing at FAR.");
+  fields.add("depth", "LAYER|FILE", &Source::depth, parse_name, "The depth pass, where its name is not a usual one.");
   fields.add("threshold", "T", &Source::threshold, number_in(0, brightest),
              "Only light above T glows. Full frames and highlights default to 1, or 0.5 in integer files.");
   fields.add("knee", "K", &Source::knee, number_in(0, 1),
              "Softness of the threshold, as a share of it; 0 is hard.");
   fields.add("recover", "B", &Source::recover, number_in(0, largest_gain),
-             "Give the clipped lights of a thresholded beauty up to B times their value; 0 is off. Integer "
-             "files default to 50.");
+             "Give the clipped lights of a thresholded integer beauty up to B times their value; 0 is off. Default: 50.");
   fields.add("clamp", "MAX", &Source::clamp, number_in(1e-6, brightest),
              "Scale down source pixels brighter than MAX, such as fireflies.");
 }
@@ -177,6 +185,7 @@ std::vector<std::string*> files_in(Look& look, const std::function<bool(const st
     for (Term& term : glow.source.speculars) {
       if (is_a_file(term.name)) names.push_back(&term.name);
     }
+    if (glow.needs_depth() && is_a_file(glow.source.depth)) names.push_back(&glow.source.depth);
     for (const Field& field : look_fields()) {
       if (std::string* name = field.file ? field.file(glow) : nullptr) names.push_back(name);
     }

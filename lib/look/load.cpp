@@ -70,6 +70,11 @@ LookFile LookRequest::load(const LookReader& reader) const {
     all.append(std::move(next), names_[group], settings_);
   }
   all.look = with_settings(std::move(all.look), settings_);
+  for (const Setting& setting : settings_) {
+    for (GlowSettings& glow : all.look.glows) {
+      if (setting.field->name == "recover" && setting.is_for(glow)) glow.source.insists_on_recovery = true;
+    }
+  }
   check_conflicts(settings_, all.look);
   return all;
 }

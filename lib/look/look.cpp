@@ -16,6 +16,10 @@ EffectTraits GlowSettings::traits() const {
   return all;
 }
 
+bool GlowSettings::needs_depth() const {
+  return source.depth_range || (get<Gaussians>(effects).perspective && !get<Taps>(effects).is_on());
+}
+
 int GlowSettings::octave_count() const {
   const auto& taps = get<Taps>(effects);
   return taps.is_on() ? static_cast<int>(taps.level_weights.size()) : get<Gaussians>(effects).octaves;

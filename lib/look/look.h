@@ -7,17 +7,20 @@
 #include "look/effects/kernel.h"
 #include "look/effects/streaks.h"
 #include "look/effects/taps.h"
+#include "look/effects/rays.h"
+#include "look/effects/ghosts.h"
+#include "look/effects/ring.h"
 
 // A Look is plain data. fields.cpp, and each effect's describe(), say what the members mean.
 namespace glow {
 
 /// Every effect, in the order of --help. A glow has one of each, and those that are off do nothing.
-using Effects = std::tuple<Gaussians, Streaks, Kernel, Aperture, Taps>;
+using Effects = std::tuple<Gaussians, Streaks, Kernel, Aperture, Rays, Ghosts, Ring, Taps>;
 
 enum class MaskAs { automatic, light, weight, coverage };
 enum class MaskAlpha { automatic, straight, premultiplied };
 enum class Space { linear, stored };
-/// `automatic` is black for a cut-out or with padding, and else mirror.
+/// `automatic` is black for a cut-out, with padding or for the lens's effects, and else mirror.
 enum class Edge { automatic, mirror, clamp, black, wrap };
 enum class Blend { add, screen, conserve, alpha_add, behind };
 
@@ -34,12 +37,19 @@ struct SourceSettings {
   std::vector<Term> cryptos;
   std::vector<Term> ids;
   std::vector<Term> speculars;
+  std::vector<Term> excluded;
   std::string id_layer;
+  /// A layer or a file. Empty for the usual layer.
+  std::string depth;
+  std::optional<Interval> depth_range;
   bool allow_unmatched = false;
   std::optional<double> threshold;
   double knee = 0.5;
-  /// Absent to leave it to the kind of picture.
+  /// Absent for the usual amount.
   std::optional<double> recover;
+  /// It is an option, and so deserves a warning where it has no effect. In a look file it waits for a picture
+  /// that it suits.
+  bool insists_on_recovery = false;
   std::optional<double> clamp;
   Grade before_matte;
   Grade after_matte;
@@ -69,6 +79,7 @@ struct GlowSettings {
 
   /// Of all its effects, its colour and its dirt together.
   EffectTraits traits() const;
+  bool needs_depth() const;
   /// How many Gaussians, or levels of taps, it has.
   int octave_count() const;
 };

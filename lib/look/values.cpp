@@ -73,7 +73,7 @@ Cells parse_cells(std::string_view text) {
 }
 
 Interval parse_interval(std::string_view text) {
-  const auto ends = parse_numbers(text, -largest_gain, largest_gain, 2);
+  const auto ends = parse_numbers(text, -1e9, 1e9, 2);
   if (ends.size() != 2 || ends[1] - ends[0] < 1e-9)
     fail_usage("'{}' is not of the form LO,HI with LO below HI", text);
   return {ends[0], ends[1]};

@@ -19,7 +19,7 @@ class Remainder {
   Remainder(int level, double sigma) {
     // Each binomial filter has variance 5/4 and fourth cumulant −5/8, in its fine pixels.
     const double shrink = std::ldexp(1, -2 * level);
-    variance_ = sigma * sigma * shrink - 2 * 1.25 * (1 - shrink) / 3;
+    variance_ = sigma * sigma * shrink - 2 * variance_of_the_way(level);
     if (level > 0) kurtosis_ = 2 * 0.625 * (1 - shrink * shrink) / 15 / (variance_ * variance_);
   }
 
@@ -194,12 +194,35 @@ std::vector<Step> Axis::blur(int level, double sigma, double reach, double weigh
   return make_steps(direction_, Step::Kind::slide, range, range, edge_, source);
 }
 
+double Axis::start_of(int level) const { return origin_ + std::ldexp(0.5 - origin_of(level), level); }
+
+Step Axis::scale(int from, Range inputs, int to, double centre, double factor, double sigma) const {
+  constexpr double cutoff = 4;
+  const double step = std::ldexp(1 / factor, to - from);
+  const double variance =
+      std::pow(std::ldexp(sigma, -from), 2) - variance_of_the_way(from) - variance_of_the_way(to) * step * step;
+  const Remainder gaussian(0, std::sqrt(std::max(variance, finest_detail * finest_detail)));
+  const double first = std::ldexp(centre + (start_of(to) - centre) / factor - start_of(from), -from);
+  return make_step(direction_, Step::Kind::resample, pixels(to), [&](int output, std::vector<Tap>& taps) {
+    const double place = first + output * step;
+    const size_t before = taps.size();
+    Samples(gaussian, place, cutoff * gaussian.sigma(), 1 / std::abs(factor)).add_taps(0, inputs, taps);
+    // So that the bank's rows stay in order where there is nothing to read.
+    if (taps.size() == before) taps.push_back({place < inputs.begin ? inputs.begin : inputs.end - 1, 0});
+  });
+}
+
 Levels::Levels(const Geometry& geometry, Edge edge)
     : x(Direction::x, geometry.frame.x, geometry.display.x.begin, edge),
       y(Direction::y, geometry.frame.y, geometry.display.y.begin, edge) {}
 
 std::vector<Step> Levels::blur(Level level, Reach sigma, double reach, double weight) const {
   return in_turn(y.blur(level.y, sigma.y, reach, weight), x.blur(level.x, sigma.x, reach, 1));
+}
+
+LevelGrid Levels::grid(Level level, double pixel_aspect) const {
+  return {{x.start_of(level.x) * pixel_aspect, y.start_of(level.y)},
+          {std::ldexp(pixel_aspect, level.x), std::ldexp(1, level.y)}};
 }
 
 // Vertical steps are the cheaper, so they take the side with more pixels.
@@ -219,7 +242,15 @@ std::vector<Step> Levels::up(Level coarse, Level fine) const {
   return steps;
 }
 
+double variance_of_the_way(int level) { return 1.25 * (1 - std::ldexp(1, -2 * level)) / 3; }
+
 double remaining_sigma(int level, double sigma) { return Remainder(level, sigma).sigma(); }
+
+int halvings_for_detail(double sigma) {
+  int halvings = 0;
+  while (remaining_sigma(halvings + 1, sigma) >= finest_detail) ++halvings;
+  return halvings;
+}
 
 std::optional<int> pixel_for(int position, Range range, Edge edge) {
   if (edge == Edge::black && !range.contains(position)) return std::nullopt;

@@ -7,6 +7,7 @@
 #include "look/look.h"
 #include "plan/geometry.h"
 #include "plan/step.h"
+#include "plan/operations.h"
 
 namespace glow {
 
@@ -38,6 +39,11 @@ class Axis {
   Step enlarge(int level) const;
   /// What is left to do on `level`, between halving and enlarging, for a Gaussian cut off at `reach` sigmas.
   std::vector<Step> blur(int level, double sigma, double reach, double weight) const;
+  /// From `inputs` of the level `from` to all of the level `to`, scaled about `centre`, which keeps the light's
+  /// energy. First it is blurred, so that with the way down and up its sigma is `sigma` pixels of the frame.
+  Step scale(int from, Range inputs, int to, double centre, double factor, double sigma) const;
+  /// Where a level has the centre of its pixel 0, in a frame whose pixel 0 runs from 0 to 1.
+  double start_of(int level) const;
   /// `level` with its mirror images or its repeats, over `outputs`.
   std::vector<Step> extend(int level, Range outputs) const;
 
@@ -70,6 +76,7 @@ struct Levels {
   Level level_for(Reach sigma) const { return {x.level_for(sigma.x), y.level_for(sigma.y)}; }
   /// As Axis::blur(), down and then across.
   std::vector<Step> blur(Level level, Reach sigma, double reach, double weight) const;
+  LevelGrid grid(Level level, double pixel_aspect) const;
   std::vector<Step> down(Level fine, Level coarse) const;
   std::vector<Step> up(Level coarse, Level fine) const;
 
@@ -77,9 +84,18 @@ struct Levels {
   Axis y;
 };
 
+/// What the way down to `level` adds to a light's variance, in that level's pixels. So does the way up.
+double variance_of_the_way(int level);
+
 /// Of a Gaussian of `sigma` pixels of the frame, what the way down to `level` and up again leaves to do, in
 /// that level's pixels.
 double remaining_sigma(int level, double sigma);
+
+/// The sigma, in pixels, below which a line would show the grid that it is drawn on.
+constexpr double finest_detail = 0.6;
+
+/// The coarsest level on which there remains that much of a Gaussian of `sigma` pixels of the frame.
+int halvings_for_detail(double sigma);
 
 inline bool repeats_the_frame(Edge edge) { return edge == Edge::mirror || edge == Edge::wrap; }
 

@@ -8,13 +8,22 @@ EffectPlanner::EffectPlanner(const EffectScene& scene, const ColouredSource& sou
                              SourceLevels& sources, LevelSum& sum)
     : EffectScene(scene),
       levels(geometry, edge),
-      energy(glow.strength.at(frame_number)),
       source_(source),
       plan_(plan),
       sources_(sources),
       sum_(sum) {}
 
 double EffectPlanner::pixels(const Length& length) const { return length.pixels(geometry.height()); }
+
+double EffectPlanner::take_strength(const Animated& strength) {
+  return own_energy = only_octave ? 0 : strength.at(frame_number);
+}
+
+std::array<double, 2> EffectPlanner::place_at(double share_across, double share_down) const {
+  const Box& picture = geometry.display;
+  return {(picture.x.begin + share_across * picture.width()) * geometry.pixel_aspect,
+          picture.y.begin + share_down * picture.height()};
+}
 
 double EffectPlanner::kernel_strength() const {
   return only_octave
@@ -41,6 +50,12 @@ NodeId EffectPlanner::source_at(Level level, Range channels) {
   return sources_.at({source_.source, source_.colour, channels}, level, edge);
 }
 
+NodeId EffectPlanner::source_at(Level level, Range channels, const ByDepth::Shares& shares) {
+  return sources_.at({part_of_source(shares), source_.colour, channels}, level, edge);
+}
+
+NodeId EffectPlanner::source_in_frame(Level level) { return sources_.at(source_, level, Edge::black); }
+
 NodeId EffectPlanner::source_over(const Box& box, std::vector<Step> steps, Range channels) {
   return sources_.resized({source_.source, source_.colour, channels}, box, std::move(steps));
 }
@@ -48,11 +63,6 @@ NodeId EffectPlanner::source_over(const Box& box, std::vector<Step> steps, Range
 NodeId EffectPlanner::add(std::string name, const Box& box, Path path) {
   const Range channels = plan_.nodes[path.from].channels;
   return plan_.add_buffer({std::move(name), box, Filter{{std::move(path)}}, channels});
-}
-
-NodeId EffectPlanner::add(std::string name, const Box& box, Convolve convolve) {
-  const Range channels = plan_.nodes[convolve.from].channels;
-  return plan_.add_buffer({std::move(name), box, std::move(convolve), channels});
 }
 
 }  // namespace glow

@@ -15,6 +15,8 @@ struct EffectScene {
   int frame_number;
   /// Only this Gaussian or level of taps is wanted, and no other effect.
   std::optional<int> only_octave;
+  /// Plans so much of the source at each depth.
+  std::function<NodeId(const ByDepth::Shares&)> part_of_source;
 };
 
 /// An effect takes the source from this at the size that suits it, adds nodes, and gives back their light.
@@ -25,10 +27,14 @@ class EffectPlanner : public EffectScene {
                 LevelSum& sum);
 
   const Levels levels;
-  /// The glow's strength, to which an effect with a strength of its own adds that.
-  double energy;
+  /// What take_strength() gave.
+  double own_energy = 0;
 
   double pixels(const Length& length) const;
+  /// Takes an effect's own strength at this frame, and notes it. 0 where the effect is not wanted.
+  double take_strength(const Animated& strength);
+  /// Of the picture as it came, in the units of a LevelGrid.
+  std::array<double, 2> place_at(double share_across, double share_down) const;
   /// The part of the strength that each of the kernel and the aperture gets.
   double kernel_strength() const;
   /// `weights` times the rest of the strength, and 0 for all but `only_octave`.
@@ -39,11 +45,19 @@ class EffectPlanner : public EffectScene {
   void for_each_scale(const std::function<void(Range channels, double scale)>& plan) const;
 
   NodeId source_at(Level level, Range channels = all_channels);
+  /// The same, with these shares of the light at each depth.
+  NodeId source_at(Level level, Range channels, const ByDepth::Shares& shares);
+  /// With black beyond the frame, whatever the edge.
+  NodeId source_in_frame(Level level);
   /// At a size that is no level of the pyramid.
   NodeId source_over(const Box& box, std::vector<Step> steps, Range channels);
   /// A buffer with the channels of the node that it reads.
   NodeId add(std::string name, const Box& box, Path path);
-  NodeId add(std::string name, const Box& box, Convolve convolve);
+  template <class Operation>
+  NodeId add(std::string name, const Box& box, Operation operation) {
+    const Range channels = plan_.nodes[operation.from].channels;
+    return plan_.add_buffer({std::move(name), box, std::move(operation), channels});
+  }
   /// Adds to the glow what `path`, which ends on `level`, makes.
   void add_light(Level level, Path path) { sum_.add(level, std::move(path)); }
 

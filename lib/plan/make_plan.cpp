@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "plan/effect_planner.h"
-#include "plan/recovery.h"
+#include "plan/source_planner.h"
 
 namespace glow {
 namespace {
@@ -24,6 +24,7 @@ Matrix colour_of(const GlowSettings& glow, const Primaries& primaries) {
 GlowSettings normalised_blur(const GlowSettings& glow) {
   GlowSettings blur{.edge = glow.edge, .aspect = glow.aspect, .strength = 1};
   get<Gaussians>(blur.effects) = get<Gaussians>(glow.effects);
+  get<Gaussians>(blur.effects).perspective.reset();
   const Taps& taps = get<Taps>(blur.effects) = get<Taps>(glow.effects);
   if (taps.is_on()) {
     const double one_axis = std::reduce(taps.weights.begin(), taps.weights.end()) * taps.scale;
@@ -33,8 +34,6 @@ GlowSettings normalised_blur(const GlowSettings& glow) {
   }
   return blur;
 }
-
-Edge usual_edge(const Wiring::ForGlow& wiring) { return wiring.is_cut_out ? Edge::black : Edge::mirror; }
 
 class FramePlanner {
  public:
@@ -86,30 +85,26 @@ class FramePlanner {
     return terms.size() == 1 ? terms[0] : add(std::move(name), Sum{terms});
   }
 
-  /// An earlier node that emits the same, or else a new one.
-  NodeId add_source(std::string name, Emit emit) {
-    for (const NodeId id : emitters_) {
-      if (std::get<Emit>(plan_.nodes[id].operation) == emit) return id;
-    }
-    return emitters_.emplace_back(add(std::move(name), std::move(emit)));
-  }
-
   /// Adds the glow's effects on `source` to `sum`. Gives their energy, as a share of the source's.
   double spread(const GlowSettings& glow, const Wiring::ForGlow& wiring, NodeId source, LevelSum& sum) {
-    EffectPlanner planner({.glow = glow,
-                           .geometry = geometry_,
-                           .images = wiring.images,
-                           .edge = glow.edge == Edge::automatic ? usual_edge(wiring) : glow.edge,
-                           .frame_number = frame_number_,
-                           .only_octave = sum.channels() == all_channels ? only_octave_ : std::nullopt},
-                          {.source = source, .colour = colour_of(glow, geometry_.primaries)}, plan_, levels_,
-                          sum);
+    double energy = glow.strength.at(frame_number_);
     for_each_effect(glow.effects, [&](const auto& effect) {
+      const Edge usual_edge = effect.traits().is_of_the_lens ? Edge::black : wiring.usual_edge();
+      EffectPlanner planner(
+          {.glow = glow,
+           .geometry = geometry_,
+           .images = wiring.images,
+           .edge = glow.edge == Edge::automatic ? usual_edge : glow.edge,
+           .frame_number = frame_number_,
+           .only_octave = sum.channels() == all_channels ? only_octave_ : std::nullopt,
+           .part_of_source = [&](const ByDepth::Shares& shares) { return sources_.of(glow, wiring, shares).light; }},
+          {.source = source, .colour = colour_of(glow, geometry_.primaries)}, plan_, levels_, sum);
       effect.plan(planner);
+      energy += planner.own_energy;
       const Reach reach = effect.reach(planner);
       plan_.reach = {std::max(plan_.reach.x, reach.x), std::max(plan_.reach.y, reach.y)};
     });
-    return planner.energy;
+    return energy;
   }
 
   /// What is done to a glow at full size, once it has been spread.
@@ -117,8 +112,8 @@ class FramePlanner {
                                                      const Wiring::ForGlow& wiring) {
     std::vector<std::pair<std::string, Mix>> mixes;
     if (look_.blend == Blend::alpha_add && wiring.alpha) {
-      LevelSum blurred(plan_, geometry_, {0, 1});
-      spread(normalised_blur(glow), wiring, add_source("alpha", {.terms = {{*wiring.alpha}}}), blurred);
+      LevelSum blurred(plan_, geometry_, one_channel);
+      spread(normalised_blur(glow), wiring, sources_.plain("alpha", *wiring.alpha), blurred);
       mixes.emplace_back("through alpha", Mix{.weight = blurred.finish()});
     }
     if (wiring.dirt)
@@ -132,29 +127,8 @@ class FramePlanner {
     return mixes;
   }
 
-  /// The glow's source, with its clipped lights given back if it is to have them.
-  RecoveredSource source_for(const GlowSettings& glow, const Wiring::ForGlow& wiring) {
-    const SourceSettings& settings = glow.source;
-    const NodeId source = add_source(
-        "source", {wiring.terms, settings.before_matte, settings.knee, settings.after_matte, settings.clamp});
-    if (wiring.recover <= 1) return {source, source};
-    const Emit::Term& picture = wiring.terms[0];
-    const Recovery recovery{
-        .source = source,
-        .picture = picture.colour,
-        .bright =
-            add_source("bright", {.terms = {{.colour = picture.colour, .threshold = 0.5}}, .knee = 0.5}),
-        .most = wiring.recover,
-        .threshold = picture.threshold,
-        .clamp = settings.clamp,
-        .edge = glow.edge == Edge::wrap ? Edge::wrap : usual_edge(wiring)};
-    if (!recovered_.contains(recovery))
-      recovered_[recovery] = plan_recovery(recovery, geometry_, plan_, levels_);
-    return recovered_[recovery];
-  }
-
   void add_glow(const GlowSettings& glow, const Wiring::ForGlow& wiring) {
-    const auto [source, witness] = source_for(glow, wiring);
+    const auto [source, witness] = sources_.of(glow, wiring);
     plan_.sources.push_back(witness);
     const auto mixes = mixes_for(glow, wiring);
     LevelSum own(plan_, geometry_, all_channels);
@@ -175,11 +149,10 @@ class FramePlanner {
   std::optional<int> only_octave_;
   Plan plan_;
   SourceLevels levels_;
+  SourcePlanner sources_{plan_, geometry_, levels_};
   /// Glows with nothing to be done at full size are added up on the levels, and so are enlarged together.
   LevelSum plain_glows_;
   std::vector<NodeId> glows_;
-  std::vector<NodeId> emitters_;
-  std::map<Recovery, RecoveredSource> recovered_;
   /// For each source, the share of it that its glows spread. `conserve` takes that out of the beauty.
   std::map<NodeId, Rgb> energies_;
 };

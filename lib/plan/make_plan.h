@@ -22,11 +22,14 @@ struct Wiring {
     double recover = 0;
     /// The mask's, for the alpha-add blend. Absent where that is opaque.
     std::optional<InputId> alpha;
+    std::vector<InputId> excluded;
+    std::optional<InputId> depth;
     std::optional<InputId> dirt;
     EffectImages images;
     /// There is nothing beyond the frame: the picture is an object on a clear background, or is padded.
     bool is_cut_out = false;
 
+    Edge usual_edge() const { return is_cut_out ? Edge::black : Edge::mirror; }
     bool operator==(const ForGlow&) const = default;
   };
 

@@ -13,31 +13,36 @@ struct Operands {
   void add(std::optional<NodeId>& id) {
     if (id) add(*id);
   }
-  void add_all(auto&... ids) { (add(ids), ...); }
-
-  void operator()(Input& /*input*/) {}
-  void operator()(Emit& emit) {
-    for (Emit::Term& term : emit.terms) add_all(term.colour, term.matte);
+  template <class Item>
+  void add(std::vector<Item>& list) {
+    for (Item& item : list) add(item);
   }
-  void operator()(Clipping& clipping) { add(clipping.colour); }
-  void operator()(Headroom& headroom) { add_all(headroom.nearby, headroom.around); }
-  void operator()(Filter& filter) {
-    for (Path& path : filter.paths) add_all(path.from, path.weight);
-  }
-  void operator()(Convolve& convolve) { add(convolve.from); }
-  void operator()(Mix& mix) { add_all(mix.from, mix.weight); }
-  void operator()(Sum& sum) {
-    for (NodeId& term : sum.terms) add(term);
-  }
-  void operator()(Composite& composite) {
-    add_all(composite.base, composite.light, composite.drain, composite.holdout);
+  void add(auto& operation) {
+    std::apply([&](auto&... members) { (add(members), ...); }, operation.operands());
   }
 };
 
 std::vector<NodeId*> operands_of(Node& node) {
   Operands operands;
-  std::visit(operands, node.operation);
+  std::visit([&](auto& operation) { operands.add(operation); }, node.operation);
   return std::move(operands.found);
+}
+
+/// The rows above and below its own that a node reads.
+int own_margin(const Node& node) {
+  if (const auto* emit = std::get_if<Emit>(&node.operation)) return emit->margin();
+  if (std::holds_alternative<LightDepth>(node.operation)) return depth::reach;
+  return std::holds_alternative<Exclude>(node.operation) ? background_reach : 0;
+}
+
+int margin_of(const std::vector<Node>& nodes) {
+  std::vector<int> margins;
+  for (const Node& node : nodes) {
+    int widest = 0;
+    for (const NodeId operand : node.operands()) widest = std::max(widest, margins[operand]);
+    margins.push_back(widest + own_margin(node));
+  }
+  return std::ranges::max(margins);
 }
 
 struct Sorter {
@@ -79,6 +84,7 @@ void Plan::sort() {
   Sorter sorter{std::exchange(nodes, {}), nodes};
   for (NodeId* output : {&result, &glow, &source}) sorter.place(*output);
   for (NodeId& own : sources) sorter.place(own);
+  margin = margin_of(nodes);
 }
 
 std::optional<NodeId> Plan::gathered_from(NodeId id) const {
@@ -87,26 +93,15 @@ std::optional<NodeId> Plan::gathered_from(NodeId id) const {
   return filter->paths[0].from;
 }
 
-int Plan::margin() const {
-  const auto uses_coverage = [](const Node& node) {
-    const auto* emit = std::get_if<Emit>(&node.operation);
-    return emit && std::ranges::any_of(emit->terms, &Emit::Term::is_coverage);
-  };
-  return std::ranges::any_of(nodes, uses_coverage) ? background_reach : 0;
-}
-
 size_t Plan::convolutions() const {
   return std::ranges::count_if(
       nodes, [](const Node& node) { return std::holds_alternative<Convolve>(node.operation); });
 }
 
 std::string to_text(const Plan& plan) {
-  constexpr std::array kinds{"input",    "emit", "clipping", "headroom", "filter",
-                             "convolve", "mix",  "sum",      "composite"};
-  static_assert(kinds.size() == std::variant_size_v<decltype(Node::operation)>);
   std::string text;
   for (size_t id = 0; const Node& node : plan.nodes) {
-    text += fmt::format("{} = {}({}) {}", id++, kinds.at(node.operation.index()),
+    text += fmt::format("{} = {}({}) {}", id++, std::visit([](const auto& operation) { return operation.kind; }, node.operation),
                         fmt::join(node.operands(), ", "), node.name);
     if (node.channels != all_channels) text += fmt::format(", channel {}", node.channels.begin);
     text += node.is_buffer ? fmt::format(", buffer {}\n", to_text(node.box)) : "\n";

@@ -23,13 +23,26 @@ struct PointSpread {
     /// What each channel is resized to.
     std::array<Box, 3> places;
   };
-  /// Its diffraction pattern.
-  struct Aperture {
+  struct Pupil {
     /// 0 for a circle.
     int blades;
     double angle;
     /// In the place of the blades, unless it is empty.
     Plane image;
+  };
+
+  /// The pupil itself, as a light that is out of focus shows it.
+  struct Iris {
+    Pupil pupil;
+    /// In pixels. Each channel's is multiplied by its scale.
+    double radius_x;
+    double radius_y;
+    Rgb scales;
+  };
+
+  /// The pupil's diffraction pattern.
+  struct Aperture {
+    Pupil pupil;
     /// Where a circle's first dark ring would be in green light, in pixels.
     double ring_x;
     double ring_y;
@@ -37,7 +50,7 @@ struct PointSpread {
     double colour_spread;
   };
 
-  std::variant<Star, Picture, Aperture> shape;
+  std::variant<Star, Picture, Iris, Aperture> shape;
   /// Around the point, which is at 0, 0.
   Box box;
   bool is_grey;

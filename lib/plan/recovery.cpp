@@ -12,7 +12,7 @@ constexpr double cutoff = 4;
 
 }  // namespace
 
-RecoveredSource plan_recovery(const Recovery& recovery, const Geometry& geometry, Plan& plan,
+PlannedHeadroom plan_headroom(const Recovery& recovery, const Geometry& geometry, Plan& plan,
                               SourceLevels& sources) {
   const Levels levels(geometry, recovery.edge);
   const auto sigma_of = [&](double share) {
@@ -37,23 +37,24 @@ RecoveredSource plan_recovery(const Recovery& recovery, const Geometry& geometry
                                 .gain = recovery.most - 1,
                                 .offset = std::min(1 - recovery.threshold, 0.0),
                                 .ceiling = std::max(recovery.clamp.value_or(recovery.most) - 1, 0.0)}});
+  return {headroom, level};
+}
 
-  constexpr Range one_channel{0, 1};
-  const NodeId clipping =
-      plan.add({"clipping", plan.frame, Clipping{recovery.picture, std::clamp(recovery.threshold, 0.5, 0.9)},
-                one_channel});
+NodeId plan_recovered(NodeId source, NodeId clipping, PlannedHeadroom headroom, const Geometry& geometry, Plan& plan,
+                      SourceLevels& sources) {
+  const Levels levels(geometry, Edge::black);
   // At full size, for whatever shows the source or takes it out of the beauty.
-  const NodeId enlarged = plan.add({"headroom", plan.frame, Filter{{{headroom, levels.up(level, {})}}}});
+  const NodeId enlarged = plan.add({"headroom", plan.frame, Filter{{{headroom.node, levels.up(headroom.level, {})}}}});
   const NodeId recovered = plan.add({"recovered", plan.frame, Mix{.from = enlarged, .weight = clipping}});
-  const NodeId light = plan.add({"recovered source", plan.frame, Sum{{recovery.source, recovered}}});
+  const NodeId light = plan.add({"recovered source", plan.frame, Sum{{source, recovered}}});
 
-  sources.derive(light, level, [=, &sources, coarsest = level](Level fine, Edge edge) {
-    return Filter{{{sources.at({recovery.source}, fine, edge)},
-                   {.from = headroom,
-                    .steps = levels.up(coarsest, fine),
+  sources.derive(light, headroom.level, [=, &sources](Level fine, Edge edge) {
+    return Filter{{{sources.at({source}, fine, edge)},
+                   {.from = headroom.node,
+                    .steps = levels.up(headroom.level, fine),
                     .weight = sources.at({.source = clipping, .channels = one_channel}, fine, edge)}}};
   });
-  return {light, recovery.threshold < 1 ? recovery.source : clipping};
+  return light;
 }
 
 }  // namespace glow

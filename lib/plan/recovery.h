@@ -4,11 +4,9 @@
 
 namespace glow {
 
-/// What highlight recovery adds to a source that is a thresholded picture.
+/// What the light that is given to clipped pixels depends on.
 struct Recovery {
-  NodeId source;
-  /// The picture, and what of it is above half of white. That says which lights are small and lone.
-  NodeId picture;
+  /// What of the picture is above half of white. That says which lights are small and lone.
   NodeId bright;
   /// A clipped pixel rises to at most this.
   double most;
@@ -21,14 +19,17 @@ struct Recovery {
   auto operator<=>(const Recovery&) const = default;
 };
 
-struct RecoveredSource {
-  NodeId light;
-  /// A source that is gathered, and is black only if `light` is.
-  NodeId witness;
+/// A buffer of that light.
+struct PlannedHeadroom {
+  NodeId node;
+  Level level;
 };
 
-/// A light's gain is smooth, so it is applied on a level. The picture is then still read only once.
-RecoveredSource plan_recovery(const Recovery& recovery, const Geometry& geometry, Plan& plan,
-                              SourceLevels& sources);
+PlannedHeadroom plan_headroom(const Recovery& recovery, const Geometry& geometry, Plan& plan, SourceLevels& sources);
+
+/// Gives the node of `source` + `clipping` × `headroom`. The headroom is smooth, so this is made on a level. The
+/// picture is then still read only once.
+NodeId plan_recovered(NodeId source, NodeId clipping, PlannedHeadroom headroom, const Geometry& geometry, Plan& plan,
+                      SourceLevels& sources);
 
 }  // namespace glow

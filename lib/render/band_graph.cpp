@@ -27,6 +27,9 @@ Surface BandGraph::make(NodeId id, Range rows) {
   if (const auto* sum = operation_of<Sum>(id)) return make_sum(*sum, rows);
   if (operation_of<Emit>(id)) return make_source(id, rows);
   if (const auto* clipping = operation_of<Clipping>(id)) return make_clipping(*clipping, rows);
+  if (const auto* exclude = operation_of<Exclude>(id)) return make_exclude(*exclude, rows);
+  if (const auto* depth = operation_of<LightDepth>(id)) return make_light_depth(*depth, rows);
+  if (const auto* part = operation_of<ByDepth>(id)) return make_by_depth(*part, rows);
   const Node& node = parts_.plan.nodes[id];
   Surface light(box_of(rows), node.channels.size(), parts_.device);
   parts_.buffers.filter(node, light);
@@ -36,26 +39,6 @@ Surface BandGraph::make(NodeId id, Range rows) {
 Surface BandGraph::make_or_black(NodeId id, Range rows) {
   const Surface light = make(id, rows);
   return light.empty() ? Surface::zeros(box_of(rows), 3, parts_.device) : light;
-}
-
-Surface BandGraph::make_source(NodeId id, Range rows) {
-  const Emit& source = *operation_of<Emit>(id);
-  if (!emitters_.contains(id)) {
-    const Range needed = rows_.grown(parts_.plan.margin());
-    if (band_.rows() != needed && !wider_) wider_ = band_.with_rows(needed);
-    emitters_[id] = read_emitters(source, parts_.plan, parts_.inputs, wider_ ? *wider_ : band_, rows_);
-  }
-  return emit(source, emitters_[id], box_of(rows), parts_.device);
-}
-
-Surface BandGraph::make_clipping(const Clipping& clipping, Range rows) {
-  const AnyInput& input = parts_.inputs[operation_of<Input>(clipping.colour)->id];
-  const Channels colour = on_device(to_float(read_planes(input, band_)), box_of(rows), parts_.device);
-  Surface clipped = Surface::blank(box_of(rows), 1, parts_.device);
-  parts_.device.run(kernels::clipping, {.colour = {colour[0].bits(), colour[1].bits(), colour[2].bits()},
-                                        .onset = clipping.onset,
-                                        .output = clipped.floats()});
-  return clipped;
 }
 
 Surface BandGraph::make_mix(const Mix& mix, Range rows) {
@@ -78,20 +61,18 @@ Surface BandGraph::make_sum(const Sum& sum, Range rows) {
   return total;
 }
 
+const RgbPlanes& BandGraph::weight_planes(NodeId id, Band& band) {
+  const auto [entry, is_new] = weights_.try_emplace({id, &band});
+  if (!is_new) return entry->second;
+  const RgbPlanes planes = read_planes(input_of(id), band);
+  const bool is_colour = std::holds_alternative<ColourInput>(input_of(id));
+  return entry->second = is_colour ? each_plane(planes, [](const Plane& plane) { return to_weight(plane); }) : planes;
+}
+
 Channels BandGraph::weight(NodeId id, Range rows) {
-  const auto* input = operation_of<Input>(id);
-  if (!input) {
-    const Surface made = make_or_black(id, rows);
-    return {made, made, made};
-  }
-  if (!weights_.contains(id)) {
-    const AnyInput& own = parts_.inputs[input->id];
-    const RgbPlanes planes = read_planes(own, band_);
-    weights_[id] = std::holds_alternative<WeightInput>(own)
-                       ? planes
-                       : each_plane(planes, [](const Plane& plane) { return to_weight(plane); });
-  }
-  return on_device(weights_[id], box_of(rows), parts_.device);
+  if (operation_of<Input>(id)) return on_device(weight_planes(id, band_), box_of(rows), parts_.device);
+  const Surface made = make_or_black(id, rows);
+  return {made, made, made};
 }
 
 // Where a glow ends in one short filter down the columns, as the default does, the compositor runs that

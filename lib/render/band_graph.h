@@ -46,12 +46,25 @@ class BandGraph {
   Box box_of(Range rows) const { return {parts_.plan.frame.x, rows}; }
 
   Surface make_or_black(NodeId id, Range rows);
+  // The stages of a source, in band_sources.cpp. They may be asked for rows within the margin too.
   Surface make_source(NodeId id, Range rows);
   Surface make_clipping(const Clipping& clipping, Range rows);
+  Surface make_exclude(const Exclude& exclude, Range rows);
+  Surface make_light_depth(const LightDepth& depth, Range rows);
+  Surface make_by_depth(const ByDepth& part, Range rows);
+  /// As make(), for several nodes to read, and none to change. It is made once for a strip.
+  Surface shared(NodeId id, Range rows);
+  /// `rows` with so many more, within the frame.
+  Range around(Range rows, int margin) const { return overlap(rows.grown(margin), parts_.plan.frame.y); }
+  Band& band_with_margin();
+  const AnyInput& input_of(NodeId id) const { return parts_.inputs[operation_of<Input>(id)->id]; }
+
   Surface make_mix(const Mix& mix, Range rows);
   Surface make_sum(const Sum& sum, Range rows);
   /// Finite floats, of any node.
   Channels weight(NodeId id, Range rows);
+  /// The same of an input, over all of `band`.
+  const RgbPlanes& weight_planes(NodeId id, Band& band);
   Unfiltered before_last_filter(NodeId id, Range rows);
   void composite_strip(const Composite& composite, const std::array<Pixels, 3>& base, const Pixels& result);
 
@@ -62,7 +75,8 @@ class BandGraph {
   std::optional<Band> wider_;
   // Inputs are read once for the band, not for each strip.
   std::map<NodeId, std::vector<Emitter>> emitters_;
-  std::map<NodeId, RgbPlanes> weights_;
+  std::map<std::pair<NodeId, const Band*>, RgbPlanes> weights_;
+  std::map<NodeId, std::pair<Range, Surface>> shared_;
 };
 
 }  // namespace glow

@@ -1,10 +1,10 @@
 #include "render/buffers.h"
 
-#include "kernels.h"
 #include "render/mix.h"
 #include "render/pixels/samples.h"
 #include "render/pixels/survey.h"
 #include "render/steps.h"
+#include "render/operations/operations.h"
 
 namespace glow {
 namespace {
@@ -40,8 +40,9 @@ uint64_t Buffers::memory_needed(const Plan& plan, int cells) {
   uint64_t bytes = 0;
   for (const Node& node : plan.nodes) {
     if (node.is_buffer) bytes += cells * Surface::bytes_for(node.box, node.channels.size());
-    if (const auto* convolution = std::get_if<Convolve>(&node.operation))
-      bytes += glow::memory_needed(*convolution, node.box);
+    std::visit([&](const auto& operation) {
+      if constexpr (requires { scratch_bytes(operation, node.box); }) bytes += scratch_bytes(operation, node.box);
+    }, node.operation);
   }
   return bytes;
 }
@@ -131,22 +132,12 @@ void Buffers::filter(const Node& node, const Surface& output) const {
 
 void Buffers::make(NodeId id, const std::function<bool(NodeId)>& is_spare, RenderContext& context) {
   const Node& node = plan_.nodes[id];
-  if (const auto* headroom = std::get_if<Headroom>(&node.operation)) {
-    surfaces_[id] = Surface::blank(node.box, 3, device_);
-    return device_.run(kernels::headroom, {.nearby = surfaces_[headroom->nearby].exact(),
-                                           .around = surfaces_[headroom->around].exact(),
-                                           .gain = headroom->gain,
-                                           .offset = headroom->offset,
-                                           .ceiling = headroom->ceiling,
-                                           .output = surfaces_[id].exact()});
-  }
-  if (const auto* convolution = std::get_if<Convolve>(&node.operation)) {
-    // Room for this plan's kernels, or for those of a few looks that take turns in a batch.
-    const size_t room = std::max<size_t>(3, plan_.convolutions());
-    surfaces_[id] = Surface::blank(node.box, node.channels.size(), device_);
-    return convolve(*convolution, surfaces_[convolution->from], surfaces_[id], context.spectra, room,
-                    context.pool);
-  }
+  const BufferJob job{plan_, node.box, surfaces_, context};
+  std::visit([&](const auto& operation) {
+    if constexpr (requires { make_buffer(operation, job); }) surfaces_[id] = make_buffer(operation, job);
+  }, node.operation);
+  if (!std::holds_alternative<Filter>(node.operation)) return;
+
   // A node that starts as a copy of a buffer that nothing else will read is made in that one's place.
   const Path& first = std::get<Filter>(node.operation).paths[0];
   const bool is_copy = first.steps.empty() && first.colour == identity_matrix && !first.weight &&

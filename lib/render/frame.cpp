@@ -87,7 +87,7 @@ void Frame::spread_more(Report* report) {
 void Frame::gather(Range cell_rows, bool counts_samples) {
   const Canvas& canvas = reading_.canvas;
   const std::vector<NodeId> sources = buffers_[canvas.cell(0, cell_rows.begin).index]->sources();
-  const int margin = plan().margin();
+  const int margin = plan().margin;
   // Every cell is cut alike, so that its sums are those of a file of its own. Bands are taller with a margin,
   // so that fewer rows are decoded twice.
   std::vector<Range> bands;
@@ -100,9 +100,9 @@ void Frame::gather(Range cell_rows, bool counts_samples) {
     std::map<size_t, Buffers::Shares> shares;
     for_each_cell(bands[i], margin, sheet, [&](Band& band, const Cell& cell) {
       const Range own_rows = band.rows().grown(-margin);
-      for (const NodeId source : sources) {
-        BandGraph graph(parts(band), band, own_rows);
-        for (const Range rows : strips_of(own_rows, device_)) {
+      BandGraph graph(parts(band), band, own_rows);
+      for (const Range rows : strips_of(own_rows, device_)) {
+        for (const NodeId source : sources) {
           if (const Surface strip = graph.make(source, rows); !strip.empty())
             buffers_[cell.index]->reduce(source, strip, shares[cell.index]);
         }
@@ -111,6 +111,7 @@ void Frame::gather(Range cell_rows, bool counts_samples) {
     std::set<ChannelRef> to_check = counts_samples ? sheet->used() : std::set<ChannelRef>{};
     // The second pass checks the beauty.
     for (const ChannelRef& channel : reading_.beauty().channels) to_check.erase(channel);
+    for (const ChannelRef& channel : reading_.depth_channels) to_check.erase(channel);
     return [&, shares = std::move(shares),
             found = NonFiniteCounts(*sheet, canvas.input_rows(bands[i]), to_check)] {
       for (const auto& [cell, own] : shares) buffers_[cell]->add(own);

@@ -61,6 +61,7 @@ Selection ObjectsInput::read(Band& band) const {
 }
 
 RgbPlanes read_planes(const AnyInput& input, Band& band) {
+  if (const auto* objects = std::get_if<ObjectsInput>(&input)) return grey(objects->read(band).matte);
   const auto* colour = std::get_if<ColourInput>(&input);
   return colour ? colour->read(band) : std::get<WeightInput>(input).read(band);
 }

@@ -63,7 +63,7 @@ using AnyInput = std::variant<ColourInput, WeightInput, ObjectsInput>;
 /// By InputId.
 using InputList = std::vector<AnyInput>;
 
-/// Of colour or a weight.
+/// Colour, a weight, or the matte of objects.
 RgbPlanes read_planes(const AnyInput& input, Band& band);
 
 }  // namespace glow

@@ -25,13 +25,13 @@ struct Kind {
 
 class Chooser {
  public:
-  Chooser(Inputs& inputs, const SourceSettings& source, int frame, ThreadPool& pool)
-      : inputs_(inputs), source_(source), frame_(frame), pool_(pool) {}
+  Chooser(Inputs& inputs, const ObjectNames& names, int frame, ThreadPool& pool)
+      : inputs_(inputs), names_(names), frame_(frame), pool_(pool) {}
 
   NamedObjects choose() {
     std::vector<Kind> kinds = find_kinds();
     std::vector<const Term*> unmatched;
-    for (const Term& term : source_.cryptos) {
+    for (const Term& term : names_.terms) {
       if (!choose_from_manifests(kinds, term)) unmatched.push_back(&term);
     }
     for (Kind& kind : kinds) {
@@ -69,7 +69,7 @@ class Chooser {
     }
     if (kinds.empty()) {
       const InputFile& file = *inputs_.files()[0];
-      fail("{}: has no Cryptomatte for --crypto; its layers are {}", file.reader->path(),
+      fail("{}: has no Cryptomatte for {}; its layers are {}", file.reader->path(), names_.option,
            file.layers.names());
     }
     std::ranges::stable_partition(
@@ -169,7 +169,7 @@ class Chooser {
   void report_unmatched(const std::vector<Kind>& kinds, const std::string& pattern) const {
     const std::string& path = kinds[0].file->reader->path();
     for (const Kind& kind : kinds) {
-      if (!kind.fault.empty() && (!source_.allow_unmatched || pattern.find('*') != std::string::npos)) {
+      if (!kind.fault.empty() && (!names_.allow_unmatched || pattern.find('*') != std::string::npos)) {
         fail("{}; without it '{}' matches nothing", kind.fault, pattern);
       }
     }
@@ -181,7 +181,7 @@ class Chooser {
           "full",
           path, pattern);
     }
-    if (source_.allow_unmatched) return;
+    if (names_.allow_unmatched) return;
     std::vector<std::string> names;
     for (const Kind& kind : kinds) {
       for (const auto& [name, id] : kind.entries) names.push_back(name);
@@ -194,7 +194,7 @@ class Chooser {
   }
 
   Inputs& inputs_;
-  const SourceSettings& source_;
+  const ObjectNames& names_;
   int frame_;
   ThreadPool& pool_;
   NamedObjects chosen_;
@@ -216,8 +216,8 @@ bool matches_wildcard(std::string_view pattern, std::string_view name) {
   }
 }
 
-NamedObjects objects_by_name(Inputs& inputs, const SourceSettings& source, int frame, ThreadPool& pool) {
-  return Chooser(inputs, source, frame, pool).choose();
+NamedObjects objects_by_name(Inputs& inputs, const ObjectNames& names, int frame, ThreadPool& pool) {
+  return Chooser(inputs, names, frame, pool).choose();
 }
 
 }  // namespace glow

@@ -11,8 +11,15 @@ struct NamedObjects {
   bool uses_mask = false;
 };
 
-/// The objects that the source's `crypto` terms choose, with their gains at `frame`.
-NamedObjects objects_by_name(Inputs& inputs, const SourceSettings& source, int frame, ThreadPool& pool);
+/// Names that an option gives.
+struct ObjectNames {
+  std::string_view option;
+  std::span<const Term> terms;
+  bool allow_unmatched;
+};
+
+/// The objects that they choose, with their gains at `frame`.
+NamedObjects objects_by_name(Inputs& inputs, const ObjectNames& names, int frame, ThreadPool& pool);
 
 /// Whether `name` fits `pattern`, in which * stands for any text and nothing else is special.
 bool matches_wildcard(std::string_view pattern, std::string_view name);

@@ -47,6 +47,12 @@ void find_images(InputFiles& files, const Look& look, const GlowSettings& glow, 
     if (names_a_file(term.name))
       pictures.layers.emplace(term.name, files.picture(picture_in(files.open_another(term.name))));
   }
+  if (glow.needs_depth() && names_a_file(glow.source.depth)) {
+    const InputFile& file = files.open_another(glow.source.depth);
+    const Layer* named = file.layers.depth(nullptr);
+    const Layer& layer = named ? *named : *picture_in(file).layer;
+    pictures.depth = files.picture(file, {layer.part, (*layer.colour)[0]}, glow.source.depth);
+  }
   if (!glow.dirt.empty() && glow.dirt_strength > 0)
     pictures.dirt = files.picture(picture_in(files.open_another(glow.dirt, geometry.display)));
 

@@ -14,9 +14,16 @@ using MaskKind = GlowPictures::MaskKind;
 /// Finds the layers for one glow's source.
 class LayerFinder {
  public:
-  LayerFinder(Inputs& inputs, const SourceSettings& source) : inputs_(inputs), source_(source) {}
+  LayerFinder(Inputs& inputs, const GlowSettings& glow, bool mask_has_a_use)
+      : inputs_(inputs), source_(glow.source), needs_depth_(glow.needs_depth()), mask_has_a_use_(mask_has_a_use) {}
 
   GlowPictures find(int frame, ThreadPool& pool, Report& report) {
+    if (!source_.excluded.empty()) {
+      NamedObjects objects = find_named({"--exclude", source_.excluded, source_.allow_unmatched}, frame, pool, report);
+      found_.excluded = std::move(objects.sets);
+      mask_has_a_use_ = mask_has_a_use_ || objects.uses_mask;
+    }
+    if (needs_depth_ && !names_a_file(source_.depth)) find_depth();
     if (!source_.ignores_masks()) {
       find_objects(frame, pool, report);
       find_mask();
@@ -28,12 +35,33 @@ class LayerFinder {
   }
 
  private:
+  NamedObjects find_named(const ObjectNames& names, int frame, ThreadPool& pool, Report& report) {
+    NamedObjects objects = objects_by_name(inputs_, names, frame, pool);
+    std::ranges::move(objects.notes, std::back_inserter(report.notes));
+    return objects;
+  }
+
+  void find_depth() {
+    const std::string& name = source_.depth;
+    for (const InputFile* file : inputs_.files()) {
+      const Layer* layer = name.empty() ? file->layers.depth(inputs_.beauty_in(*file)) : file->layers.named(name);
+      std::optional<ChannelAddress> address = name.empty() ? std::nullopt : file->layers.channel(name, nullptr);
+      if (layer && layer->colour) address = {layer->part, (*layer->colour)[0]};
+      if (!address) continue;
+      depth_layer_ = layer;
+      found_.depth = inputs_.picture(*file, *address, "the depth");
+      return;
+    }
+    const InputFile& file = *inputs_.files()[0];
+    fail("{}: has no depth layer{}; name a file or one of {} with --depth", file.reader->path(),
+         name.empty() ? "" : fmt::format(" '{}'", name), file.layers.names());
+  }
+
   void find_objects(int frame, ThreadPool& pool, Report& report) {
     if (!source_.cryptos.empty()) {
-      NamedObjects objects = objects_by_name(inputs_, source_, frame, pool);
+      NamedObjects objects = find_named({"--crypto", source_.cryptos, source_.allow_unmatched}, frame, pool, report);
       found_.objects = std::move(objects.sets);
       mask_holds_objects_ = objects.uses_mask;
-      std::ranges::move(objects.notes, std::back_inserter(report.notes));
     }
     if (source_.ids.empty()) return;
     const FileLayer pass = find_index_pass();
@@ -102,6 +130,8 @@ class LayerFinder {
     const Layer* layer = file->layers.emission(nullptr);
     if (layer || mask_holds_objects_) return {file, layer};
     layer = file->layers.main("--glow-layer or --mask-channel");
+    // A file of depth or identifiers alone is given only for those.
+    if (layer ? layer == depth_layer_ : mask_has_a_use_) return {};
     const std::string& unreadable = file->reader->parts()[0].unreadable;
     if (!layer && !unreadable.empty()) fail("{}: {}", file->reader->path(), unreadable);
     if (!layer) {
@@ -139,6 +169,10 @@ class LayerFinder {
 
   Inputs& inputs_;
   const SourceSettings& source_;
+  bool needs_depth_;
+  /// Other than as a mask.
+  bool mask_has_a_use_;
+  const Layer* depth_layer_ = nullptr;
   GlowPictures found_;
   bool mask_holds_objects_ = false;
 };
@@ -174,12 +208,21 @@ Pictures find_pictures(Inputs& inputs, const FrameJob& job, const Look& look, Re
                     .beauty = inputs.picture(inputs.beauty()),
                     .may_be_glow_map = may_be_glow_map(inputs.beauty()),
                     .mask_name = job.mask};
+  bool mask_has_a_use = false;
+  if (const auto pattern = protected_objects(job)) {
+    const bool allow_unmatched = std::ranges::any_of(look.glows, &SourceSettings::allow_unmatched, &GlowSettings::source);
+    NamedObjects objects = objects_by_name(inputs, {"--protect", std::array{Term{*pattern}}, allow_unmatched}, 0, context.pool);
+    if (!objects.sets.empty()) pictures.held_out_objects = std::move(objects.sets[0]);
+    std::ranges::move(objects.notes, std::back_inserter(report.notes));
+    mask_has_a_use = objects.uses_mask;
+  } else if (!job.protect.empty()) {
+    pictures.holdout = find_holdout(inputs, job.protect);
+  }
   for (const GlowSettings& glow : look.glows) {
     pictures.glows.push_back(
-        LayerFinder(inputs, glow.source).find(job.frame.value_or(0), context.pool, report));
+        LayerFinder(inputs, glow, mask_has_a_use).find(job.frame.value_or(0), context.pool, report));
     find_images(inputs, look, glow, pictures.cell_geometry(look), context, pictures.glows.back());
   }
-  if (!job.protect.empty()) pictures.holdout = find_holdout(inputs, job.protect);
   pictures.block_rows = inputs.block_rows();
   return pictures;
 }

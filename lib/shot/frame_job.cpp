@@ -53,7 +53,7 @@ bool names_a_file(const std::string& name) { return format_for(name) != nullptr;
 std::vector<std::string*> FrameJob::input_names() {
   std::vector<std::string*> names{&beauty};
   if (!mask.empty()) names.push_back(&mask);
-  if (names_a_file(protect)) names.push_back(&protect);
+  if (names_a_file(protect) && !protected_objects(*this)) names.push_back(&protect);
   std::ranges::copy(files_in(look, names_a_file), std::back_inserter(names));
   return names;
 }
@@ -94,6 +94,11 @@ std::vector<std::string> FrameJob::files_read() const {
 }
 
 std::vector<std::string> FrameJob::files_written() const { return copies_of(FrameJob(*this).output_names()); }
+
+std::optional<std::string> protected_objects(const FrameJob& job) {
+  constexpr std::string_view mark = "crypto:";
+  return lower(job.protect).starts_with(mark) ? std::optional(job.protect.substr(mark.size())) : std::nullopt;
+}
 
 void check_frame_number(const FrameJob& job) {
   if (!job.frame && std::ranges::any_of(job.looks(), is_animated))

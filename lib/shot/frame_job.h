@@ -34,7 +34,7 @@ struct FrameJob {
 
   DeviceChoice device;
 
-  /// A file, or a layer or channel of the inputs.
+  /// A file, a layer or channel of the inputs, or crypto:PATTERN.
   std::string protect;
   std::string beauty_layer;
   bool fit_mask = false;
@@ -72,6 +72,9 @@ Wedge parse_wedge(std::string_view text);
 
 /// For options that take a layer or a file.
 bool names_a_file(const std::string& name);
+
+/// The pattern, where `protect` gives one.
+std::optional<std::string> protected_objects(const FrameJob& job);
 
 /// Throws a usage Error for an animated look on a frame with no number.
 void check_frame_number(const FrameJob& job);

@@ -122,7 +122,9 @@ TEST_F(Recovery, IsOnlyForABeautyThatHasClipped) {
   for (const std::string job : {"b.exr", "b.png m.png", "b.png --space stored", "b.png --threshold 0",
                                 "b.png --colorspace Cineon", "b.png --look old.toml"})
     EXPECT_EQ(largest_difference(glow(job), glow(job + " --recover 0")), 0) << job;
-  EXPECT_GT(glow("b.exr --recover 20").sum(), 1.01 * glow("b.exr").sum());
+  EXPECT_TRUE(holds(glowtool("b.exr --recover 20 -o o.png").err, "--recover has no effect"));
+  write_text("new.toml", "version = 2\nrecover = 20");
+  EXPECT_FALSE(holds(glowtool("b.exr --look new.toml -o o.png").err, "warning"));
   EXPECT_GT(glow("b.png --look old.toml --recover 20").sum(), glow("b.png --look old.toml").sum());
   EXPECT_TRUE(holds(glowtool("b.png m.png --recover 20 -o o.png").err, "--recover has no effect"));
   EXPECT_FALSE(holds(glowtool("b.png --threshold 3 -o o.png").err, "all black"));

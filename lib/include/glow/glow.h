@@ -31,6 +31,15 @@ struct ImageView {
   MemoryKind memory = MemoryKind::host;
 };
 
+/// What may come with a beauty. Each has its size.
+struct Passes {
+  std::optional<ImageView> mask;
+  /// For "depth-range" and "perspective". Its first channel is the distance.
+  std::optional<ImageView> depth;
+  /// Holds the glow back, as --protect does: by its alpha if that hides anything, and else by its grey.
+  std::optional<ImageView> holdout;
+};
+
 struct Size {
   int width = 0;
   int height = 0;
@@ -75,9 +84,13 @@ class [[gnu::visibility("default")]] Glow {
                                       std::optional<int> frame = std::nullopt,
                                       void* cuda_stream = nullptr) const;
 
+  /// The same, with more passes than a mask.
+  std::vector<std::string> apply_with(const ImageView& output, const ImageView& beauty, const Passes& passes,
+                                      std::optional<int> frame = std::nullopt, void* cuda_stream = nullptr) const;
+
   /// The beauty's size, with its padding. For {"pad", "auto"} this renders the glow to measure it, and
   /// apply_into() then takes any padding that the output has room for.
-  Size output_size(const ImageView& beauty, const std::optional<ImageView>& mask = std::nullopt,
+  Size output_size(const ImageView& beauty, const Passes& passes = {},
                    std::optional<int> frame = std::nullopt, void* cuda_stream = nullptr) const;
 
   /// As `glowtool BEAUTY MASK -o OUTPUT`. `mask` may be empty.

@@ -14,6 +14,8 @@ struct Gaussians {
   double falloff = 1;
   /// Narrowest first. If there are any, they replace `falloff`, and `octaves` is their number.
   std::vector<double> weights;
+  /// The distance at which a light has a halo of this size.
+  std::optional<double> perspective;
 
   static constexpr std::string_view title = "Gaussian spread";
 
@@ -49,6 +51,8 @@ struct Gaussians {
         .add("weights", "A,B,...", &Gaussians::weights, numbers_in(0, largest_gain, most_octaves),
              "The Gaussians' weights, narrowest first, in place of octaves and falloff. Normalised.")
         .before = drop_taps;
+    fields.add("perspective", "D", &Gaussians::perspective, number_in(1e-6, 1e9),
+               "The size holds for a light at distance D, and one twice as far has a halo half as wide.");
     fields.after_each([](auto& glow) { get<Gaussians>(glow.effects).count_weights(); });
   }
 

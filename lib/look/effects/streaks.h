@@ -26,7 +26,7 @@ struct Streaks {
                "Of the first arm, anticlockwise from the right.");
   }
 
-  EffectTraits traits() const { return {.has_direction = arms > 0}; }
+  EffectTraits traits() const { return {.has_direction = arms > 0, .is_of_the_lens = true}; }
   void plan(EffectPlanner& planner) const;
   Reach reach(const EffectPlanner& planner) const;
 };

@@ -1,4 +1,5 @@
 #include "plan/effect_planner.h"
+#include <map>
 
 namespace glow {
 namespace {
@@ -22,6 +23,19 @@ Reach stretched(double upright, const EffectPlanner& planner) {
   return planner.geometry.stored(upright * planner.glow.aspect, upright);
 }
 
+/// For each octave, counted from the look's narrowest, what it gets of a light at each depth. A light that is
+/// twice as far moves down by one, but not below a sigma that would take a large frame's whole size.
+std::map<int, ByDepth::Shares> shares_by_depth(const std::vector<double>& strengths, double narrowest_share) {
+  constexpr double finest_share = 0.00155;
+  const int lowest = std::min(static_cast<int>(std::ceil(std::log2(finest_share / narrowest_share))), 0);
+  std::map<int, ByDepth::Shares> shares;
+  for (int octave = 0; std::cmp_less(octave, strengths.size()); ++octave) {
+    for (int step = 0; step < depth::steps && strengths[octave] != 0; ++step)
+      shares[std::max(octave - depth::nearest_step - step, lowest)].at(step) += strengths[octave];
+  }
+  return shares;
+}
+
 }  // namespace
 
 // Each Gaussian is a short blur on the coarsest level that holds it.
@@ -29,25 +43,30 @@ void Gaussians::plan(EffectPlanner& planner) const {
   if (get<Taps>(planner.glow.effects).is_on()) return;
   const std::vector<double> strengths = planner.octave_strengths(weights_of(*this));
   const Levels& levels = planner.levels;
+  const double narrowest = std::ldexp(planner.pixels(size), 1 - static_cast<int>(strengths.size()));
   planner.for_each_scale([&](Range channels, double scale) {
+    const auto add = [&](int octave, double cutoff, double strength, const auto&... shares) {
+      const Reach sigma = stretched(std::ldexp(scale * narrowest, octave), planner);
+      const Level level = levels.level_for(sigma);
+      planner.add_light(level, {planner.source_at(level, channels, shares...), levels.blur(level, sigma, cutoff, strength)});
+    };
+    if (perspective) {
+      for (const auto& [octave, shares] : shares_by_depth(strengths, narrowest / planner.geometry.height()))
+        add(octave, visible_cutoff, 1, shares);
+      return;
+    }
     for (auto strength = strengths.begin(); strength != strengths.end(); ++strength) {
       if (*strength == 0) continue;
-      const Reach sigma = stretched(
-          std::ldexp(scale * planner.pixels(size), static_cast<int>(strength + 1 - strengths.end())),
-          planner);
-      const Level level = levels.level_for(sigma);
       const auto wider = std::find_if(strength + 1, strengths.end(), [](double next) { return next != 0; });
-      const double cutoff =
-          wider != strengths.end() && *wider > *strength / 2 ? hidden_cutoff : visible_cutoff;
-      planner.add_light(level,
-                        {planner.source_at(level, channels), levels.blur(level, sigma, cutoff, *strength)});
+      const bool is_hidden = wider != strengths.end() && *wider > *strength / 2;
+      add(static_cast<int>(strength - strengths.begin()), is_hidden ? hidden_cutoff : visible_cutoff, *strength);
     }
   });
 }
 
 Reach Gaussians::reach(const EffectPlanner& planner) const {
   if (get<Taps>(planner.glow.effects).is_on() || planner.octave_strengths({1})[0] == 0) return {};
-  return stretched(visible_cutoff * planner.pixels(size) * planner.dispersion_scales()[0], planner);
+  return stretched(visible_cutoff * std::ldexp(planner.pixels(size), perspective ? -depth::nearest_step : 0) * planner.dispersion_scales()[0], planner);
 }
 
 }  // namespace glow

@@ -7,22 +7,12 @@
 namespace glow {
 namespace {
 
-/// The sigma, in pixels, below which a line would show the grid that it is drawn on.
-constexpr double thinnest = 0.6;
-
-/// Like a Gaussian, streaks go on the coarsest level that holds their width.
-int halvings_for_width(double sigma) {
-  int halvings = 0;
-  while (remaining_sigma(halvings + 1, sigma) >= thinnest) ++halvings;
-  return halvings;
-}
-
 PointSpread::Star star_of(const Streaks& streaks, const EffectPlanner& planner, int halvings) {
   PointSpread::Star star{
       .arms = streaks.arms,
       .angle = streaks.angle,
       .lengths = planner.dispersion_scales(),
-      .sigma = std::max(remaining_sigma(halvings, planner.pixels(streaks.width)), thinnest),
+      .sigma = std::max(remaining_sigma(halvings, planner.pixels(streaks.width)), finest_detail),
       .pixel_width = planner.geometry.pixel_aspect};
   for (double& length : star.lengths) length = std::ldexp(length * planner.pixels(streaks.length), -halvings);
   return star;
@@ -42,11 +32,10 @@ Reach reach_of(const PointSpread::Star& star) {
 }  // namespace
 
 void Streaks::plan(EffectPlanner& planner) const {
-  const double gain = strength.at(planner.frame_number);
-  if (arms == 0 || gain == 0 || planner.only_octave) return;
-  planner.energy += gain;
-
-  const int halvings = std::min(halvings_for_width(planner.pixels(width)), halvings_that_tile(planner));
+  if (arms == 0) return;
+  const double gain = planner.take_strength(strength);
+  if (gain == 0) return;
+  const int halvings = std::min(halvings_for_detail(planner.pixels(width)), halvings_that_tile(planner));
   const PointSpread::Star star = star_of(*this, planner, halvings);
   const Reach extent = reach_of(star);
   const std::string key =

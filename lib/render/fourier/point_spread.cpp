@@ -54,7 +54,7 @@ RgbPlanes draw_shape(const PointSpread::Picture& picture, const PointSpread& spr
   return spread.is_grey ? grey(colour[0]) : colour;
 }
 
-Plane pupil_of(const PointSpread::Aperture& aperture, int diameter) {
+Plane pupil_of(const PointSpread::Pupil& aperture, int diameter) {
   if (!aperture.image.empty()) {
     const Box& box = aperture.image.box();
     const auto side = [&](int pixels) {
@@ -71,6 +71,20 @@ Plane pupil_of(const PointSpread::Aperture& aperture, int diameter) {
                     .radius = diameter / 2.0,
                     .output = floats(pupil)});
   return pupil;
+}
+
+RgbPlanes draw_shape(const PointSpread::Iris& iris, const PointSpread& spread, ThreadPool& /*pool*/) {
+  // It is drawn large, on as much black as the kernel has around it, and then reduced.
+  constexpr int radius = 96;
+  const Plane pupil = pupil_of(iris.pupil, 2 * radius);
+  const auto channel = [&](size_t c) {
+    const auto side = [&](int pixels, double own_radius) {
+      const double wanted = std::min(pixels * radius / (own_radius * iris.scales[c]), 2000.0);
+      return Range{0, 1}.grown(static_cast<int>(std::lround((wanted - 1) / 2)));
+    };
+    return resized(pupil.framed({side(spread.box.width(), iris.radius_x), side(spread.box.height(), iris.radius_y)}), spread.box);
+  };
+  return spread.is_grey ? grey(channel(1)) : RgbPlanes{channel(0), channel(1), channel(2)};
 }
 
 /// The table of wavelengths that the Diffract kernel takes. Each channel responds to a Gaussian band of them.
@@ -102,7 +116,7 @@ RgbPlanes draw_shape(const PointSpread::Aperture& aperture, const PointSpread& s
       std::clamp(static_cast<int>(2 * first_ring * rings * green_wavelength / bluest_wavelength), 128, 1600);
   const int size = std::max(1024, static_cast<int>(std::bit_ceil(static_cast<unsigned>(2.5 * diameter))));
 
-  const Surface spectrum = spectrum_of(pupil_of(aperture, diameter), size, size, cpu_device(), pool);
+  const Surface spectrum = spectrum_of(pupil_of(aperture.pupil, diameter), size, size, cpu_device(), pool);
   const Range around{-size / 2, size / 2};
   const Plane pattern(SampleType::float32, {around, around});
   const auto bands = cut(around, 64);

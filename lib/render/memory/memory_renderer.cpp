@@ -2,12 +2,24 @@
 
 #include "render/halo.h"
 #include "render/memory/pixel_stream.h"
+#include <ranges>
 
 namespace glow {
 namespace {
 
 constexpr const char* beauty_name = "the beauty";
 constexpr const char* mask_name = "the mask";
+constexpr const char* depth_name = "the depth";
+constexpr const char* holdout_name = "the holdout";
+
+/// Those beside the beauty, with their names.
+std::vector<std::pair<const char*, Pixels>> passes_of(const MemoryJob& job) {
+  std::vector<std::pair<const char*, Pixels>> passes;
+  for (const auto& [name, pixels] : {std::pair{mask_name, job.mask}, {depth_name, job.depth}, {holdout_name, job.holdout}}) {
+    if (pixels) passes.emplace_back(name, *pixels);
+  }
+  return passes;
+}
 
 void check_size(const Box& box, std::string_view name, const Box& wanted, bool is_padded = false) {
   if (!box.same_size(wanted))
@@ -26,6 +38,7 @@ void check_beside_beauty(const Pixels& pixels, std::string_view name, const Pixe
 GlowPictures pictures_for(const SourceSettings& source, const PixelStream& beauty,
                           const std::optional<PixelStream>& mask) {
   GlowPictures pictures;
+  if (!source.excluded.empty()) fail("--exclude: only files have a Cryptomatte");
   if (source.ignores_masks()) return pictures;
   if (!source.cryptos.empty()) fail("--crypto: only files have a Cryptomatte");
   if (!source.ids.empty()) {
@@ -54,7 +67,7 @@ bool needs_no_conversion(const Pixels& beauty, const Pixels& output, const Devic
 
 /// Whether writing one band of the output could change what another band has yet to read.
 bool disturbs(const Pixels& output, const Pixels& input, const Plan& plan) {
-  const bool reads_around = plan.margin() > 0 && std::get<Composite>(plan.nodes[plan.result].operation).drain;
+  const bool reads_around = plan.margin > 0 && std::get<Composite>(plan.nodes[plan.result].operation).drain;
   return output.may_overlap(input) &&
          (reads_around || (!input.is_part_of(output) && !output.is_part_of(input)));
 }
@@ -104,6 +117,8 @@ struct Sources {
   Sources(const MemoryJob& job, const Look& look, const Device& device, ThreadPool& pool)
       : beauty(beauty_name, job.beauty, device), report{.device = device.info().id()} {
     if (job.mask) mask.emplace(mask_name, *job.mask, device);
+    if (job.depth) depth.emplace(depth_name, job.depth->slice({0, 1}), device);
+    if (job.holdout) holdout.emplace(holdout_name, *job.holdout, device);
     Pictures pictures{.geometry = {job.beauty.box, job.beauty.box},
                       .beauty = beauty.picture(),
                       .may_be_glow_map = !is_coded(job.beauty.type),
@@ -113,13 +128,19 @@ struct Sources {
     for (const GlowSettings& glow : look.glows) {
       pictures.glows.push_back(pictures_for(glow.source, beauty, mask));
       if (job.find_images) job.find_images(glow, pictures.cell_geometry(look), pictures.glows.back());
+      if (!glow.needs_depth()) continue;
+      if (depth) pictures.glows.back().depth = depth->picture();
+      if (!pictures.glows.back().depth) fail("the look needs depth: give it as an image, or name a file with depth");
     }
+    if (holdout) pictures.holdout = holdout->picture();
     Guesses guesses;
     reading = read_pictures(pictures, look, job.frame.value_or(0), guesses, pool, report);
   }
 
   PixelStream beauty;
   std::optional<PixelStream> mask;
+  std::optional<PixelStream> depth;
+  std::optional<PixelStream> holdout;
   Report report;
   Reading reading;
 };
@@ -149,7 +170,7 @@ Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, boo
     return may_be_repeated || canvas.padding > 0 ? output.may_overlap(input)
                                                  : disturbs(output, input, frame.plan());
   };
-  const bool waits = must_wait_for(job.beauty) || (job.mask && must_wait_for(*job.mask));
+  const bool waits = must_wait_for(job.beauty) || std::ranges::any_of(passes_of(job) | std::views::values, must_wait_for);
   if (!waits && canvas.is_plain() && needs_no_conversion(job.beauty, output, device)) {
     frame.for_each_band(1, watcher, [&](Band& band) {
       composite_band(frame, band, job.beauty, output);
@@ -178,9 +199,9 @@ Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, boo
 
 void MemoryRenderer::check_inputs(const MemoryJob& job) const {
   check_beside_beauty(job.beauty, beauty_name, job.beauty);
-  if (job.mask) {
-    check_size(job.mask->box, mask_name, job.beauty.box);
-    check_beside_beauty(*job.mask, mask_name, job.beauty);
+  for (const auto& [name, pixels] : passes_of(job)) {
+    check_size(pixels.box, name, job.beauty.box);
+    check_beside_beauty(pixels, name, job.beauty);
   }
   if (is_animated_ && !job.frame) fail_usage("the look is animated, so it needs a frame number");
 }

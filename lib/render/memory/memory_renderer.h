@@ -6,11 +6,15 @@
 
 namespace glow {
 
-/// One frame in a caller's memory. The three have one size but for the output's padding, and are all on the
+/// One frame in a caller's memory. Its images have one size but for the output's padding, and are all on the
 /// host or all on one GPU.
 struct MemoryJob {
   Pixels beauty;
   std::optional<Pixels> mask;
+  /// The first channel is the distance.
+  std::optional<Pixels> depth;
+  /// As a file for --protect.
+  std::optional<Pixels> holdout;
   /// May be the beauty, or overlap either input in any other way.
   Pixels output;
   std::optional<int> frame;

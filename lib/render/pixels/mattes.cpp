@@ -72,7 +72,7 @@ Selection IdTable::select(std::span<const Rank> ranks, const Box& window) const 
   return {picked.plane(3), picked.planes()};
 }
 
-RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows) {
+Surface unmixed(const RgbPlanes& colour, const Plane& matte, Range rows, Keep keep) {
   constexpr double sigma = 2;
   const Box& around = matte.box();
   const RgbPlanes light =
@@ -92,12 +92,13 @@ RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows)
   run_steps(std::array{blur(Direction::y, around.y), blur(Direction::x, around.x)}, uncovered, background,
             false, tables);
 
-  const Surface objects(window, 3, device);
+  Surface objects = Surface::blank(window, 3, device);
   device.run(kernels::unmix, {.colour = bits(light),
                               .matte = floats(coverage),
                               .background = background.exact(),
-                              .output = objects.exact()});
-  return objects.planes();
+                              .inverted = keep == Keep::the_rest,
+.output = objects.exact()});
+  return objects;
 }
 
 }  // namespace glow

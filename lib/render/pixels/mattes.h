@@ -9,6 +9,7 @@
 #include "image/colour_space.h"
 #include "image/plane.h"
 #include "look/values.h"
+#include "device/surface.h"
 
 namespace glow {
 
@@ -47,8 +48,11 @@ class IdTable {
   std::vector<std::array<float, 4>> values_;
 };
 
+enum class Keep { the_objects, the_rest };
+
 /// In `rows`, the light of the objects that `matte` covers, without the background that anti-aliasing has
-/// mixed into their edges. `matte` should extend `background_reach` beyond `rows`, where the image does.
-RgbPlanes objects_alone(const RgbPlanes& colour, const Plane& matte, Range rows);
+/// mixed into their edges; or all the light but that. `matte` should extend `background_reach` beyond `rows`,
+/// where the image does.
+Surface unmixed(const RgbPlanes& colour, const Plane& matte, Range rows, Keep keep);
 
 }  // namespace glow

@@ -42,9 +42,9 @@ class Chooser {
 
     if (settings_.mask_range && !uses_weight_)
       chosen_.warnings.emplace_back("--mask-range has no effect: there is no weight to remap");
-    if (settings_.recover > 1 && chosen_.recover <= 1)
+    if (settings_.insists_on_recovery && settings_.recover > 1 && chosen_.recover <= 1)
       chosen_.warnings.emplace_back(
-          "--recover has no effect: it needs a source that is the beauty above a threshold, in linear light");
+          "--recover has no effect: it needs a source that is an integer beauty above a threshold, in linear light");
     chosen_.description = fmt::format("{} (change with {})", fmt::join(descriptions_, ", plus "), option_);
     return std::move(chosen_);
   }
@@ -84,8 +84,8 @@ class Chooser {
     chosen_.advice_if_black = "try a lower --threshold";
     const bool is_as_shot = scope_.look.space == Space::linear && settings_.before_matte.is_identity() &&
                             settings_.after_matte.is_identity();
-    if (is_as_shot && threshold > 0)
-      chosen_.recover = settings_.recover.value_or(clips_at_white(pictures_.beauty) ? usual_recovery : 0);
+    if (is_as_shot && threshold > 0 && clips_at_white(pictures_.beauty))
+      chosen_.recover = settings_.recover.value_or(usual_recovery);
     const bool recovers = chosen_.recover > 1;
     say("threshold",
         fmt::format("the beauty above {}{}", threshold,

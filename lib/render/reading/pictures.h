@@ -53,6 +53,9 @@ struct GlowPictures {
   std::map<std::string, Picture> layers;
   /// Those that `crypto` chooses.
   std::vector<ObjectSet> objects;
+  std::vector<ObjectSet> excluded;
+  /// One channel, where the glow needs it.
+  std::optional<Picture> depth;
   /// For `id`, with the name of its layer.
   std::optional<Picture> index_pass;
   std::string index_pass_name;
@@ -69,6 +72,8 @@ struct Pictures {
   std::string mask_name;
   /// Holds the glow back. Its alpha is the matte if that hides anything, and else its grey.
   std::optional<Picture> holdout;
+  /// Or these do.
+  std::optional<ObjectSet> held_out_objects;
   /// One for each glow of the look.
   std::vector<GlowPictures> glows;
   /// Bands are best at least this high.

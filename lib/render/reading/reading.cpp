@@ -82,6 +82,20 @@ InputId holdout_input(const Picture& matte, const ReadingScope& scope) {
       {.channels = grey(is_alpha ? *matte.alpha : matte.colour[1]), .must_be_a_matte = matte.title});
 }
 
+/// Of objects that are chosen with no gains or thresholds.
+InputId objects_input(const ObjectSet& set, InputTable& table) { return table.objects(set, set.gains.begin()->second); }
+
+std::vector<InputId> excluded_inputs(const GlowPictures& pictures, InputTable& table) {
+  std::vector<InputId> inputs;
+  inputs.reserve(pictures.excluded.size());
+  for (const ObjectSet& set : pictures.excluded) inputs.push_back(objects_input(set, table));
+  return inputs;
+}
+
+bool has_no_use_for_a_mask(const GlowSettings& glow) {
+  return glow.source.ignores_masks() && glow.source.excluded.empty() && !glow.needs_depth();
+}
+
 void describe(const std::vector<ChosenSource>& sources, Report& report) {
   std::vector<std::string> readings;
   std::vector<std::string> descriptions;
@@ -148,19 +162,23 @@ Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Gue
         {.terms = source.terms,
          .recover = source.recover,
          .alpha = source.alpha,
+.excluded = excluded_inputs(own, table),
+.depth = own.depth ? std::optional(table.weight({own.depth->colour})) : std::nullopt,
          .dirt = own.dirt ? std::optional(table.colour(*own.dirt)) : std::nullopt,
          .images = own.images,
          .is_cut_out = is_cut_out(alphas[i]) || glow.source.silhouette || look.pad.is_wanted()});
+    if (own.depth) reading.depth_channels.insert(own.depth->colour[0]);
     reading.is_grey = reading.is_grey && source.is_grey;
     reading.advice_if_black.push_back(source.advice_if_black);
   }
   if (pictures.holdout) wiring.holdout = holdout_input(*pictures.holdout, scope);
 
+  if (const auto& objects = pictures.held_out_objects) wiring.holdout = objects_input(*objects, table);
   if (look.blend == Blend::behind) wiring.cover = table.weight({grey(*reading.alpha)});
   warn_if_hidden(scope, report);
   describe(sources, report);
   if (!pictures.mask_name.empty() &&
-      std::ranges::all_of(look.glows, &SourceSettings::ignores_masks, &GlowSettings::source))
+      !pictures.held_out_objects && std::ranges::all_of(look.glows, has_no_use_for_a_mask))
     report.warnings.push_back(fmt::format("with --{} the mask is not used",
                                           look.glows[0].source.silhouette ? "silhouette" : "full-frame"));
   wiring.input_count = table.inputs.size();

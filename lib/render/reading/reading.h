@@ -19,6 +19,8 @@ struct Reading {
   std::shared_ptr<const Stream> solid_alpha;
   /// The beauty's alpha is a glow map or other data, not transparency.
   bool alpha_is_data = false;
+  /// In which infinity is only the background.
+  std::set<ChannelRef> depth_channels;
   /// The glow has no colour.
   bool is_grey = false;
   /// As in Pictures.
