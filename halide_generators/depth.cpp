@@ -9,7 +9,8 @@
 namespace glow::kernels {
 
 /// The depth of each pixel's light. Depth is not anti-aliased, so at a light's edge it may be that of what
-/// lies behind the light, or in front. So it is taken from the brightest pixel nearby, or the nearest of those.
+/// lies behind the light, or in front. So it is taken from the brightest pixel nearby, or the nearest of
+/// those.
 class LightDepth : public Kernel<LightDepth> {
  public:
   Input<Buffer<float, 3>> light{"light"};
@@ -27,7 +28,8 @@ class LightDepth : public Kernel<LightDepth> {
       Tuple found = at(-depth::reach);
       for (int offset = 1 - depth::reach; offset <= depth::reach; ++offset) {
         const Tuple next = at(offset);
-        found = Tuple(max(found[0], next[0]), select(next[0] > found[0], next[1], next[0] < found[0], found[1], min(found[1], next[1])));
+        found = Tuple(max(found[0], next[0]), select(next[0] > found[0], next[1], next[0] < found[0],
+                                                     found[1], min(found[1], next[1])));
       }
       return found;
     };
@@ -55,11 +57,14 @@ class ByDepth : public Kernel<ByDepth> {
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
-    const Expr step = (fast_log(max(distance(x, y), 1e-20F)) - log_of_unit) * (1 / std::log(2.F)) - depth::nearest_step;
+    const Expr step =
+        (fast_log(max(distance(x, y), 1e-20F)) - log_of_unit) * (1 / std::log(2.F)) - depth::nearest_step;
     Expr share = shares[0];
-    for (int k = 1; k < depth::steps; ++k) share += (shares[k] - shares[k - 1]) * clamp(step - (k - 1), 0.F, 1.F);
+    for (int k = 1; k < depth::steps; ++k)
+      share += (shares[k] - shares[k - 1]) * clamp(step - (k - 1), 0.F, 1.F);
     Func weight("weight");
-    weight(x, y) = max(share, 0.F) * select(fades, clamp(gone_at - distance(x, y), 0.F, fade_length) / fade_length, 1.F);
+    weight(x, y) =
+        max(share, 0.F) * select(fades, clamp(gone_at - distance(x, y), 0.F, fade_length) / fade_length, 1.F);
     output(x, y, c) = light(x, y, c) * weight(x, y);
 
     output.reorder(x, c, y);

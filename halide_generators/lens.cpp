@@ -129,7 +129,8 @@ class Annulus : public Kernel<Annulus> {
   void generate() {
     const Expr distance = hypot((x - centre[0]) * pixel[0], (y - centre[1]) * pixel[1]);
     const Expr z = min(abs(distance - mux(c, {radius[0], radius[1], radius[2]})), 8.F);
-    output(x, y, c) = input(x, y, c) * mux(c, {gain[0], gain[1], gain[2]}) * select(z < 8, fast_exp(-z * z / 2), 0.F);
+    output(x, y, c) =
+        input(x, y, c) * mux(c, {gain[0], gain[1], gain[2]}) * select(z < 8, fast_exp(-z * z / 2), 0.F);
 
     schedule_colours(output, output);
   }

@@ -108,7 +108,8 @@ class FromPolar : public Warp<FromPolar> {
                                          (x - centre[0]) * turn[2] + (y - centre[1]) * turn[3]});
     const Expr along = offset(x, y)[0];
     const Expr across = offset(x, y)[1];
-    const Func polar = named("polar", {max(sqrt(along * along + across * across), 1e-3F), angle_of(along, across)});
+    const Func polar =
+        named("polar", {max(sqrt(along * along + across * across), 1e-3F), angle_of(along, across)});
     const Expr radius = polar(x, y)[0];
     const Expr held = min(radius, first_radius + input.dim(1).max() * radius_step);
     warp(middle_column + polar(x, y)[1] * (1 / angle_step), (held - first_radius) * (1 / radius_step),
@@ -132,7 +133,8 @@ class Trail : public Kernel<Trail> {
     const RDom again(0, input.dim(1).extent());
     output(x, y, c) = 0.F;
     output(x, row, c) = min(weights(0, c) * output(x, row - 1, c) + weights(1, c) * input(x, row - 1, c) +
-                                weights(2, c) * input(x, row, c), brightest);
+                                weights(2, c) * input(x, row, c),
+                            brightest);
     output(x, again, c) *= lerp(1.F, pattern(x), min(pow(first_hold + again * hold_step, 2), 1.F));
 
     output.dim(1).set_bounds(0, input.dim(1).extent());

@@ -76,7 +76,9 @@ def write_sprites(folder: Path, picture: Pixels) -> None:
         (folder / f"sprites-{count}").mkdir(exist_ok=True)
         for i, sprite in enumerate(sprites[:count]):
             write(folder / f"sprites-{count}/{i}.png", sprite, "uint8")
-    write(folder / "sheet.png", np.vstack([np.hstack(sprites[i : i + 16]) for i in range(0, 256, 16)]), "uint8")
+    write(
+        folder / "sheet.png", np.vstack([np.hstack(sprites[i : i + 16]) for i in range(0, 256, 16)]), "uint8"
+    )
 
 
 def main() -> None:

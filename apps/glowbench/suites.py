@@ -157,13 +157,21 @@ def everyday() -> Iterator[Case]:
     def folder(count: int, options: str = "") -> Command:
         return Command(f"glowtool -q sprites-{count} -o glowing/ {options}", frames=count)
 
-    for name, options, target in (("", "", 1.5), (", outline, --pad auto", "--look outline --pad auto", None)):
+    for name, options, target in (
+        ("", "", 1.5),
+        (", outline, --pad auto", "--look outline --pad auto", None),
+    ):
         libpng = Command("libpng_copy sprites-1000 copies", frames=1000)
         yield Case(f"1,000 sprites{name}, each", folder(1000, options), "libpng's copy", libpng, target)
     yield Case("100 sprites, each", folder(100), "1,000", folder(1000))
     sheet = "glowtool sheet.png -o out.png"
     for cells in ("16x16", "128x128"):
-        yield Case(f"a 2048×2048 sheet, --cells {cells}", Command(f"{sheet} --cells {cells}"), "one picture", Command(sheet))
+        yield Case(
+            f"a 2048×2048 sheet, --cells {cells}",
+            Command(f"{sheet} --cells {cells}"),
+            "one picture",
+            Command(sheet),
+        )
 
 
 def diff() -> Iterator[Case]:
@@ -205,6 +213,35 @@ def lens() -> Iterator[Case]:
         )
 
 
+def light() -> Iterator[Case]:
+    blender = os.environ.get("BPY_PYTHON")
+    for size, label in SIZES.items():
+        for look, target in (("rays", 1.5), ("ghosts", 1.5), ("eye", 1.5), ("halation", 1.5), ("cinema", 2)):
+            yield Case(f"{label}, {look}", glow(size, f"--look {look}"), "default", glow(size), target)
+        everywhere = glow(size, "--rays 0.05,0.05")
+        yield Case(f"{label}, rays of every light, from a corner", everywhere, "default", glow(size))
+        for look, mode, name in (
+            ("rays", "beams", "Sun Beams"),
+            ("ghosts", "ghosts", "Ghosts"),
+            ("eye", "fog", "Fog Glow"),
+        ):
+            if blender:
+                files = f"{mode} {size}.exr {size}-emission.exr kernel.exr peer.exr"
+                node = Command(f"{shlex.quote(blender)} {PEERS}/blender_glare.py {files}", "total")
+                yield Case(f"{label}, {look}", glow(size, f"--look {look}"), f"Blender's {name}", node, 0.2)
+    layers = "glowtool hd-layers.exr -o out.exr"
+    for options in (
+        "--depth-range 5,15",
+        "--perspective 10",
+        "--exclude 'bulb_*'",
+        "--protect crypto:pillar",
+    ):
+        yield Case(
+            f"HD multilayer, {options.split()[0]}", Command(f"{layers} {options}"), "without", Command(layers)
+        )
+
+
 SUITES: dict[str, Callable[[], Iterator[Case]]] = {
-    suite.__name__: suite for suite in (headline, sizes, exr, sources, formats, looks, sequences, everyday, diff, lens)
+    suite.__name__: suite
+    for suite in (headline, sizes, exr, sources, formats, looks, sequences, everyday, diff, lens, light)
 }

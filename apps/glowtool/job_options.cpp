@@ -24,7 +24,8 @@ std::string_view lack_of(const Field& field, const GlowSettings& glow, const Fra
   if (name == "glow-in-alpha" && source.glow_in_alpha && chooses)
     return "a job with no MASK and no other source";
   if (name == "id-layer" && source.ids.empty()) return "--id";
-  if (name == "allow-unmatched" && !source.picks_objects() && source.excluded.empty() && !protected_objects(job))
+  if (name == "allow-unmatched" && !source.picks_objects() && source.excluded.empty() &&
+      !protected_objects(job))
     return "--crypto, --id or --exclude";
   if (name == "depth" && !glow.needs_depth()) return "--depth-range or --perspective";
   if ((name == "mask-as" || name == "mask-alpha") && source.ignores_masks())
@@ -69,7 +70,8 @@ void JobOptions::add_inputs(Parser& parser) {
                 job_.mask);
   parser.option("--beauty-layer", "NAME", "The layer of BEAUTY that receives the glow.", job_.beauty_layer);
   parser.option("--protect", "MATTE|crypto:PATTERN",
-                "Hold the glow back from a foreground object: a matte file, a channel of the inputs, or Cryptomatte objects.",
+                "Hold the glow back from a foreground object: a matte file, a channel of the inputs, or "
+                "Cryptomatte objects.",
                 job_.protect);
   parser.flag("--fit-mask", "Stretch a mask of another size to fit the beauty.", job_.fit_mask);
   parser.option("--colorspace", "NAME",

@@ -70,8 +70,8 @@ struct Glow::State {
     };
     MemoryJob job{.beauty = pixels_of(beauty, "the beauty"),
                   .mask = pass(passes.mask, "the mask"),
-.depth = pass(passes.depth, "the depth"),
-.holdout = pass(passes.holdout, "the holdout"),
+                  .depth = pass(passes.depth, "the depth"),
+                  .holdout = pass(passes.holdout, "the holdout"),
                   .frame = frame,
                   .device = device,
                   .exposure = viewing.exposure};
@@ -108,8 +108,9 @@ std::vector<std::string> Glow::apply_into(const ImageView& output, const ImageVi
   return apply_with(output, beauty, {mask}, frame, cuda_stream);
 }
 
-std::vector<std::string> Glow::apply_with(const ImageView& output, const ImageView& beauty, const Passes& passes,
-                                          std::optional<int> frame, void* cuda_stream) const {
+std::vector<std::string> Glow::apply_with(const ImageView& output, const ImageView& beauty,
+                                          const Passes& passes, std::optional<int> frame,
+                                          void* cuda_stream) const {
   std::optional<InputFiles> files;
   MemoryJob job = state_->job_for(beauty, passes, frame, files);
   job.output = pixels_of(output, "the output");
@@ -123,8 +124,8 @@ std::vector<std::string> Glow::apply_with(const ImageView& output, const ImageVi
   return state_->warnings_of(std::move(report));
 }
 
-Size Glow::output_size(const ImageView& beauty, const Passes& passes,
-                       std::optional<int> frame, void* cuda_stream) const {
+Size Glow::output_size(const ImageView& beauty, const Passes& passes, std::optional<int> frame,
+                       void* cuda_stream) const {
   std::optional<InputFiles> files;
   const MemoryJob job = state_->job_for(beauty, passes, frame, files);
   Box box;

@@ -217,7 +217,9 @@ const Layer* Layers::object_index(const Layer* beauty) const {
   return pass(index_roles, beauty, "the object index", "--id-layer");
 }
 
-const Layer* Layers::depth(const Layer* beauty) const { return pass(depth_roles, beauty, "the depth", "--depth"); }
+const Layer* Layers::depth(const Layer* beauty) const {
+  return pass(depth_roles, beauty, "the depth", "--depth");
+}
 
 std::optional<ChannelAddress> Layers::channel(std::string_view name, const Layer* preferred) const {
   const std::vector<Part>& parts = reader_.parts();

@@ -26,7 +26,8 @@ void add_colour(Table& table) {
   fields.add("glow-max", "MAX", &GlowSettings::ceiling, number_in(0, brightest),
              "Caps each channel of the glow after its strength, as an 8-bit buffer does.");
   fields.add_choice("edge", "auto|mirror|clamp|black|wrap", &GlowSettings::edge,
-                    "What lies outside the output's data window; auto is black for a cut-out, with padding and for lens glare, else mirror. wrap is for textures that tile.");
+                    "What lies outside the output's data window; auto is black for a cut-out, with padding "
+                    "and for lens glare, else mirror. wrap is for textures that tile.");
 
   FieldList<Look> whole(table, [](Look& look, size_t) -> auto& { return look; });
   whole.group(table.back().group);
@@ -72,7 +73,9 @@ void add_source(Table& table) {
       .after = [](GlowSettings& glow) {
     for (const Term& term : glow.source.ids) parse_integer(term.name, 0);
   };
-  fields.add_terms("exclude", "PATTERN", &Source::excluded, "These Cryptomatte objects do not glow. Repeatable.")
+  fields
+      .add_terms("exclude", "PATTERN", &Source::excluded,
+                 "These Cryptomatte objects do not glow. Repeatable.")
       .after = [](GlowSettings& glow) {
     for (const Term& term : glow.source.excluded) {
       if (term.gain.text() != "1" || term.tint != white || term.threshold)
@@ -87,13 +90,15 @@ void add_source(Table& table) {
                    "Highlights that join the source, through the threshold. Repeatable.");
   fields.add("depth-range", "NEAR,FAR", &Source::depth_range, parse_interval,
              "The source fades from whole at the distance NEAR to nothing at FAR.");
-  fields.add("depth", "LAYER|FILE", &Source::depth, parse_name, "The depth pass, where its name is not a usual one.");
+  fields.add("depth", "LAYER|FILE", &Source::depth, parse_name,
+             "The depth pass, where its name is not a usual one.");
   fields.add("threshold", "T", &Source::threshold, number_in(0, brightest),
              "Only light above T glows. Full frames and highlights default to 1, or 0.5 in integer files.");
   fields.add("knee", "K", &Source::knee, number_in(0, 1),
              "Softness of the threshold, as a share of it; 0 is hard.");
   fields.add("recover", "B", &Source::recover, number_in(0, largest_gain),
-             "Give the clipped lights of a thresholded integer beauty up to B times their value; 0 is off. Default: 50.");
+             "Give the clipped lights of a thresholded integer beauty up to B times their value; 0 is off. "
+             "Default: 50.");
   fields.add("clamp", "MAX", &Source::clamp, number_in(1e-6, brightest),
              "Scale down source pixels brighter than MAX, such as fireflies.");
 }

@@ -4,12 +4,12 @@
 
 #include "look/effects/aperture.h"
 #include "look/effects/gaussians.h"
+#include "look/effects/ghosts.h"
 #include "look/effects/kernel.h"
+#include "look/effects/rays.h"
+#include "look/effects/ring.h"
 #include "look/effects/streaks.h"
 #include "look/effects/taps.h"
-#include "look/effects/rays.h"
-#include "look/effects/ghosts.h"
-#include "look/effects/ring.h"
 
 // A Look is plain data. fields.cpp, and each effect's describe(), say what the members mean.
 namespace glow {

@@ -30,13 +30,15 @@ std::optional<Point> Point::parse(std::string_view text) {
   std::map<int, double> down;
   for (size_t i = 0; i < items.size(); i += 2) {
     const auto halves = split(items[i], ':');
-    if (halves.size() != 2) fail_usage("the key '{},{}' is not of the form FRAME:X,Y", items[i], items[i + 1]);
+    if (halves.size() != 2)
+      fail_usage("the key '{},{}' is not of the form FRAME:X,Y", items[i], items[i + 1]);
     const int frame = parse_integer(halves[0]);
     if (!across.emplace(frame, number(halves[1])).second) fail_usage("frame {} has two keys", frame);
     down[frame] = number(items[i + 1]);
   }
   std::string keys;
-  for (const auto& [frame, x] : across) keys += fmt::format("{}{}:{},{}", keys.empty() ? "" : ";", frame, x, down[frame]);
+  for (const auto& [frame, x] : across)
+    keys += fmt::format("{}{}:{},{}", keys.empty() ? "" : ";", frame, x, down[frame]);
   return Point{{{Animated(across), Animated(down)}}, keys};
 }
 

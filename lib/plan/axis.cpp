@@ -199,8 +199,8 @@ double Axis::start_of(int level) const { return origin_ + std::ldexp(0.5 - origi
 Step Axis::scale(int from, Range inputs, int to, double centre, double factor, double sigma) const {
   constexpr double cutoff = 4;
   const double step = std::ldexp(1 / factor, to - from);
-  const double variance =
-      std::pow(std::ldexp(sigma, -from), 2) - variance_of_the_way(from) - variance_of_the_way(to) * step * step;
+  const double variance = std::pow(std::ldexp(sigma, -from), 2) - variance_of_the_way(from) -
+                          variance_of_the_way(to) * step * step;
   const Remainder gaussian(0, std::sqrt(std::max(variance, finest_detail * finest_detail)));
   const double first = std::ldexp(centre + (start_of(to) - centre) / factor - start_of(from), -from);
   return make_step(direction_, Step::Kind::resample, pixels(to), [&](int output, std::vector<Tap>& taps) {

@@ -6,8 +6,8 @@
 
 #include "look/look.h"
 #include "plan/geometry.h"
-#include "plan/step.h"
 #include "plan/operations.h"
+#include "plan/step.h"
 
 namespace glow {
 
@@ -39,8 +39,9 @@ class Axis {
   Step enlarge(int level) const;
   /// What is left to do on `level`, between halving and enlarging, for a Gaussian cut off at `reach` sigmas.
   std::vector<Step> blur(int level, double sigma, double reach, double weight) const;
-  /// From `inputs` of the level `from` to all of the level `to`, scaled about `centre`, which keeps the light's
-  /// energy. First it is blurred, so that with the way down and up its sigma is `sigma` pixels of the frame.
+  /// From `inputs` of the level `from` to all of the level `to`, scaled about `centre`, which keeps the
+  /// light's energy. First it is blurred, so that with the way down and up its sigma is `sigma` pixels of the
+  /// frame.
   Step scale(int from, Range inputs, int to, double centre, double factor, double sigma) const;
   /// Where a level has the centre of its pixel 0, in a frame whose pixel 0 runs from 0 to 1.
   double start_of(int level) const;

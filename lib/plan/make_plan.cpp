@@ -97,7 +97,8 @@ class FramePlanner {
            .edge = glow.edge == Edge::automatic ? usual_edge : glow.edge,
            .frame_number = frame_number_,
            .only_octave = sum.channels() == all_channels ? only_octave_ : std::nullopt,
-           .part_of_source = [&](const ByDepth::Shares& shares) { return sources_.of(glow, wiring, shares).light; }},
+           .part_of_source =
+               [&](const ByDepth::Shares& shares) { return sources_.of(glow, wiring, shares).light; }},
           {.source = source, .colour = colour_of(glow, geometry_.primaries)}, plan_, levels_, sum);
       effect.plan(planner);
       energy += planner.own_energy;

@@ -1,17 +1,17 @@
 #pragma once
 
-#include <functional>
-#include <tuple>
-#include <string_view>
 #include <algorithm>
+#include <functional>
+#include <string_view>
+#include <tuple>
 
+#include "image/depth.h"
 #include "look/look.h"
 #include "plan/point_spread.h"
 #include "plan/step.h"
-#include "image/depth.h"
 
-// What the nodes of a Plan do. Each kind has a name for to_text(), and ties together the members that name other
-// nodes.
+// What the nodes of a Plan do. Each kind has a name for to_text(), and ties together the members that name
+// other nodes.
 namespace glow {
 
 /// An index into Plan::nodes.
@@ -29,8 +29,8 @@ constexpr int background_reach = 8;
 struct Input {
   InputId id;
 
-static constexpr std::string_view kind = "input";
-static auto operands() { return std::tie(); }
+  static constexpr std::string_view kind = "input";
+  static auto operands() { return std::tie(); }
 };
 
 /// A source: the light that is chosen to glow.
@@ -45,7 +45,7 @@ struct Emit {
 
     bool operator==(const Term&) const = default;
 
-auto operands() { return std::tie(colour, matte); }
+    auto operands() { return std::tie(colour, matte); }
   };
 
   std::vector<Term> terms;
@@ -60,8 +60,8 @@ auto operands() { return std::tie(colour, matte); }
   int margin() const { return std::ranges::any_of(terms, &Term::is_coverage) ? background_reach : 0; }
   bool operator==(const Emit&) const = default;
 
-static constexpr std::string_view kind = "emit";
-auto operands() { return std::tie(terms); }
+  static constexpr std::string_view kind = "emit";
+  auto operands() { return std::tie(terms); }
 };
 
 /// How surely each pixel of an input was clipped, from 0 to 1, as one channel.
@@ -70,9 +70,9 @@ struct Clipping {
   /// The value below which nothing is.
   double onset;
 
-static constexpr std::string_view kind = "clipping";
-auto operands() { return std::tie(colour); }
-bool operator==(const Clipping&) const = default;
+  static constexpr std::string_view kind = "clipping";
+  auto operands() { return std::tie(colour); }
+  bool operator==(const Clipping&) const = default;
 };
 
 /// A source without the light of some objects, even where anti-aliasing has mixed that into their edges.
@@ -81,9 +81,9 @@ struct Exclude {
   /// An input of objects.
   NodeId objects;
 
-static constexpr std::string_view kind = "exclude";
-auto operands() { return std::tie(from, objects); }
-bool operator==(const Exclude&) const = default;
+  static constexpr std::string_view kind = "exclude";
+  auto operands() { return std::tie(from, objects); }
+  bool operator==(const Exclude&) const = default;
 };
 
 /// The distance of each pixel's light, as one channel.
@@ -92,9 +92,9 @@ struct LightDepth {
   /// An input.
   NodeId depth;
 
-static constexpr std::string_view kind = "depth";
-auto operands() { return std::tie(light, depth); }
-bool operator==(const LightDepth&) const = default;
+  static constexpr std::string_view kind = "depth";
+  auto operands() { return std::tie(light, depth); }
+  bool operator==(const LightDepth&) const = default;
 };
 
 /// A part of a source, by the depth of its light.
@@ -109,9 +109,9 @@ struct ByDepth {
   double unit = 1;
   Shares shares{};
 
-static constexpr std::string_view kind = "by depth";
-auto operands() { return std::tie(from, depth); }
-bool operator==(const ByDepth&) const = default;
+  static constexpr std::string_view kind = "by depth";
+  auto operands() { return std::tie(from, depth); }
+  bool operator==(const ByDepth&) const = default;
 };
 
 /// The light that clipped pixels are given, from a narrow and a wide blur of the picture's bright parts.
@@ -123,8 +123,8 @@ struct Headroom {
   double offset;
   double ceiling;
 
-static constexpr std::string_view kind = "headroom";
-auto operands() { return std::tie(nearby, around); }
+  static constexpr std::string_view kind = "headroom";
+  auto operands() { return std::tie(nearby, around); }
 };
 
 /// Steps that are run in turn on another node, and then a colour matrix or a weight.
@@ -135,15 +135,15 @@ struct Path {
   /// A buffer of one channel, where the steps end.
   std::optional<NodeId> weight;
 
-auto operands() { return std::tie(from, weight); }
+  auto operands() { return std::tie(from, weight); }
 };
 
 /// The sum of its paths, each of which adds to the channels that its node has. With no paths it is black.
 struct Filter {
   std::vector<Path> paths;
 
-static constexpr std::string_view kind = "filter";
-auto operands() { return std::tie(paths); }
+  static constexpr std::string_view kind = "filter";
+  auto operands() { return std::tie(paths); }
 };
 
 struct Convolve {
@@ -153,8 +153,8 @@ struct Convolve {
   Edge edge;
   double gain;
 
-static constexpr std::string_view kind = "convolve";
-auto operands() { return std::tie(from); }
+  static constexpr std::string_view kind = "convolve";
+  auto operands() { return std::tie(from); }
 };
 
 /// Where a level's pixels lie on the screen, in units of the height of one of the frame's.
@@ -188,8 +188,8 @@ struct Radiate {
   double variation_radius;
   double gain;
 
-static constexpr std::string_view kind = "radiate";
-auto operands() { return std::tie(from, guide); }
+  static constexpr std::string_view kind = "radiate";
+  auto operands() { return std::tie(from, guide); }
 };
 
 /// Multiplies each channel by a ring of Gaussian section. Lengths are those of `grid`.
@@ -201,8 +201,8 @@ struct Annulus {
   double sigma;
   Rgb gains;
 
-static constexpr std::string_view kind = "annulus";
-auto operands() { return std::tie(from); }
+  static constexpr std::string_view kind = "annulus";
+  auto operands() { return std::tie(from); }
 };
 
 /// clamp(from × gain, 0, ceiling) × (weight_offset + weight_gain × weight), on each channel.
@@ -214,15 +214,15 @@ struct Mix {
   double weight_offset = 0;
   double weight_gain = 1;
 
-static constexpr std::string_view kind = "mix";
-auto operands() { return std::tie(from, weight); }
+  static constexpr std::string_view kind = "mix";
+  auto operands() { return std::tie(from, weight); }
 };
 
 struct Sum {
   std::vector<NodeId> terms;
 
-static constexpr std::string_view kind = "sum";
-auto operands() { return std::tie(terms); }
+  static constexpr std::string_view kind = "sum";
+  auto operands() { return std::tie(terms); }
 };
 
 /// base + (light − min(base, drain)) × (1 − holdout). With `screen` the light is first multiplied by 1 −
@@ -235,8 +235,8 @@ struct Composite {
   std::optional<NodeId> holdout;
   bool screen = false;
 
-static constexpr std::string_view kind = "composite";
-auto operands() { return std::tie(base, light, drain, holdout); }
+  static constexpr std::string_view kind = "composite";
+  auto operands() { return std::tie(base, light, drain, holdout); }
 };
 
 }  // namespace glow

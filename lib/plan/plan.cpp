@@ -101,7 +101,8 @@ size_t Plan::convolutions() const {
 std::string to_text(const Plan& plan) {
   std::string text;
   for (size_t id = 0; const Node& node : plan.nodes) {
-    text += fmt::format("{} = {}({}) {}", id++, std::visit([](const auto& operation) { return operation.kind; }, node.operation),
+    text += fmt::format("{} = {}({}) {}", id++,
+                        std::visit([](const auto& operation) { return operation.kind; }, node.operation),
                         fmt::join(node.operands(), ", "), node.name);
     if (node.channels != all_channels) text += fmt::format(", channel {}", node.channels.begin);
     text += node.is_buffer ? fmt::format(", buffer {}\n", to_text(node.box)) : "\n";

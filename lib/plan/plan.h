@@ -12,7 +12,9 @@ namespace glow {
 struct Node {
   std::string name;
   Box box;
-  std::variant<Input, Emit, Clipping, Exclude, LightDepth, ByDepth, Headroom, Filter, Convolve, Radiate, Annulus, Mix, Sum, Composite> operation;
+  std::variant<Input, Emit, Clipping, Exclude, LightDepth, ByDepth, Headroom, Filter, Convolve, Radiate,
+               Annulus, Mix, Sum, Composite>
+      operation;
   /// Of red, green and blue.
   Range channels = all_channels;
   /// It is made whole, once. Any other node is made a strip at a time, whenever it is needed.

@@ -40,11 +40,12 @@ PlannedHeadroom plan_headroom(const Recovery& recovery, const Geometry& geometry
   return {headroom, level};
 }
 
-NodeId plan_recovered(NodeId source, NodeId clipping, PlannedHeadroom headroom, const Geometry& geometry, Plan& plan,
-                      SourceLevels& sources) {
+NodeId plan_recovered(NodeId source, NodeId clipping, PlannedHeadroom headroom, const Geometry& geometry,
+                      Plan& plan, SourceLevels& sources) {
   const Levels levels(geometry, Edge::black);
   // At full size, for whatever shows the source or takes it out of the beauty.
-  const NodeId enlarged = plan.add({"headroom", plan.frame, Filter{{{headroom.node, levels.up(headroom.level, {})}}}});
+  const NodeId enlarged =
+      plan.add({"headroom", plan.frame, Filter{{{headroom.node, levels.up(headroom.level, {})}}}});
   const NodeId recovered = plan.add({"recovered", plan.frame, Mix{.from = enlarged, .weight = clipping}});
   const NodeId light = plan.add({"recovered source", plan.frame, Sum{{source, recovered}}});
 

@@ -25,11 +25,12 @@ struct PlannedHeadroom {
   Level level;
 };
 
-PlannedHeadroom plan_headroom(const Recovery& recovery, const Geometry& geometry, Plan& plan, SourceLevels& sources);
+PlannedHeadroom plan_headroom(const Recovery& recovery, const Geometry& geometry, Plan& plan,
+                              SourceLevels& sources);
 
-/// Gives the node of `source` + `clipping` × `headroom`. The headroom is smooth, so this is made on a level. The
-/// picture is then still read only once.
-NodeId plan_recovered(NodeId source, NodeId clipping, PlannedHeadroom headroom, const Geometry& geometry, Plan& plan,
-                      SourceLevels& sources);
+/// Gives the node of `source` + `clipping` × `headroom`. The headroom is smooth, so this is made on a level.
+/// The picture is then still read only once.
+NodeId plan_recovered(NodeId source, NodeId clipping, PlannedHeadroom headroom, const Geometry& geometry,
+                      Plan& plan, SourceLevels& sources);
 
 }  // namespace glow

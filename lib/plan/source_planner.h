@@ -21,7 +21,8 @@ class SourcePlanner {
       : plan_(plan), geometry_(geometry), levels_(levels) {}
 
   /// With `shares`, only that much of it at each depth.
-  Source of(const GlowSettings& glow, const Wiring::ForGlow& wiring, const std::optional<ByDepth::Shares>& shares = {});
+  Source of(const GlowSettings& glow, const Wiring::ForGlow& wiring,
+            const std::optional<ByDepth::Shares>& shares = {});
   /// An input as it is.
   NodeId plain(std::string name, InputId input) { return add(std::move(name), Emit{.terms = {{input}}}); }
 

@@ -66,7 +66,8 @@ const RgbPlanes& BandGraph::weight_planes(NodeId id, Band& band) {
   if (!is_new) return entry->second;
   const RgbPlanes planes = read_planes(input_of(id), band);
   const bool is_colour = std::holds_alternative<ColourInput>(input_of(id));
-  return entry->second = is_colour ? each_plane(planes, [](const Plane& plane) { return to_weight(plane); }) : planes;
+  return entry->second =
+             is_colour ? each_plane(planes, [](const Plane& plane) { return to_weight(plane); }) : planes;
 }
 
 Channels BandGraph::weight(NodeId id, Range rows) {

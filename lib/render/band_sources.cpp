@@ -46,15 +46,18 @@ Surface BandGraph::make_exclude(const Exclude& exclude, Range rows) {
   const Range wider = around(rows, background_reach);
   const Surface light = make(exclude.from, wider);
   if (light.empty()) return light;
-  return unmixed(light.planes(), matte.framed(box_of(wider)), rows, Keep::the_rest).slice({0, light.channels()});
+  return unmixed(light.planes(), matte.framed(box_of(wider)), rows, Keep::the_rest)
+      .slice({0, light.channels()});
 }
 
 Surface BandGraph::make_light_depth(const LightDepth& depth, Range rows) {
   const Surface light = shared(depth.light, around(rows, depth::reach));
   Surface found = (light.empty() ? Surface::zeros : Surface::blank)(box_of(rows), 1, parts_.device);
   if (light.empty()) return found;
-  const Channels stored = on_device(weight_planes(depth.depth, band_with_margin()), light.box(), parts_.device);
-  parts_.device.run(kernels::light_depth, {.light = light.exact(), .distance = stored[0].floats(), .output = found.floats()});
+  const Channels stored =
+      on_device(weight_planes(depth.depth, band_with_margin()), light.box(), parts_.device);
+  parts_.device.run(kernels::light_depth,
+                    {.light = light.exact(), .distance = stored[0].floats(), .output = found.floats()});
   return found;
 }
 

@@ -1,10 +1,10 @@
 #include "render/buffers.h"
 
 #include "render/mix.h"
+#include "render/operations/operations.h"
 #include "render/pixels/samples.h"
 #include "render/pixels/survey.h"
 #include "render/steps.h"
-#include "render/operations/operations.h"
 
 namespace glow {
 namespace {
@@ -40,9 +40,12 @@ uint64_t Buffers::memory_needed(const Plan& plan, int cells) {
   uint64_t bytes = 0;
   for (const Node& node : plan.nodes) {
     if (node.is_buffer) bytes += cells * Surface::bytes_for(node.box, node.channels.size());
-    std::visit([&](const auto& operation) {
-      if constexpr (requires { scratch_bytes(operation, node.box); }) bytes += scratch_bytes(operation, node.box);
-    }, node.operation);
+    std::visit(
+        [&](const auto& operation) {
+          if constexpr (requires { scratch_bytes(operation, node.box); })
+            bytes += scratch_bytes(operation, node.box);
+        },
+        node.operation);
   }
   return bytes;
 }
@@ -133,9 +136,11 @@ void Buffers::filter(const Node& node, const Surface& output) const {
 void Buffers::make(NodeId id, const std::function<bool(NodeId)>& is_spare, RenderContext& context) {
   const Node& node = plan_.nodes[id];
   const BufferJob job{plan_, node.box, surfaces_, context};
-  std::visit([&](const auto& operation) {
-    if constexpr (requires { make_buffer(operation, job); }) surfaces_[id] = make_buffer(operation, job);
-  }, node.operation);
+  std::visit(
+      [&](const auto& operation) {
+        if constexpr (requires { make_buffer(operation, job); }) surfaces_[id] = make_buffer(operation, job);
+      },
+      node.operation);
   if (!std::holds_alternative<Filter>(node.operation)) return;
 
   // A node that starts as a copy of a buffer that nothing else will read is made in that one's place.

@@ -92,7 +92,8 @@ std::optional<Emitter> read_term(const Emit::Term& term, const Emit& source, con
   Emitter objects{.gain = std::exchange(emitter.gain, {1, 1, 1})};
   const bool is_shaped = term.threshold > 0 || !source.before_matte.is_identity();
   objects.colour = unmixed(is_shaped ? planes_of({&emitter, 1}, around) : emitter.colour,
-                                 selection.matte.framed(around), rows, Keep::the_objects).planes();
+                           selection.matte.framed(around), rows, Keep::the_objects)
+                       .planes();
   if (std::holds_alternative<ObjectsInput>(*matte))
     objects.weight =
         each_plane(selection.gains, [&](const Plane& gain) { return over_alpha(gain, selection.matte); });

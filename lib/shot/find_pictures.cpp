@@ -15,11 +15,15 @@ using MaskKind = GlowPictures::MaskKind;
 class LayerFinder {
  public:
   LayerFinder(Inputs& inputs, const GlowSettings& glow, bool mask_has_a_use)
-      : inputs_(inputs), source_(glow.source), needs_depth_(glow.needs_depth()), mask_has_a_use_(mask_has_a_use) {}
+      : inputs_(inputs),
+        source_(glow.source),
+        needs_depth_(glow.needs_depth()),
+        mask_has_a_use_(mask_has_a_use) {}
 
   GlowPictures find(int frame, ThreadPool& pool, Report& report) {
     if (!source_.excluded.empty()) {
-      NamedObjects objects = find_named({"--exclude", source_.excluded, source_.allow_unmatched}, frame, pool, report);
+      NamedObjects objects =
+          find_named({"--exclude", source_.excluded, source_.allow_unmatched}, frame, pool, report);
       found_.excluded = std::move(objects.sets);
       mask_has_a_use_ = mask_has_a_use_ || objects.uses_mask;
     }
@@ -44,8 +48,10 @@ class LayerFinder {
   void find_depth() {
     const std::string& name = source_.depth;
     for (const InputFile* file : inputs_.files()) {
-      const Layer* layer = name.empty() ? file->layers.depth(inputs_.beauty_in(*file)) : file->layers.named(name);
-      std::optional<ChannelAddress> address = name.empty() ? std::nullopt : file->layers.channel(name, nullptr);
+      const Layer* layer =
+          name.empty() ? file->layers.depth(inputs_.beauty_in(*file)) : file->layers.named(name);
+      std::optional<ChannelAddress> address =
+          name.empty() ? std::nullopt : file->layers.channel(name, nullptr);
       if (layer && layer->colour) address = {layer->part, (*layer->colour)[0]};
       if (!address) continue;
       depth_layer_ = layer;
@@ -59,7 +65,8 @@ class LayerFinder {
 
   void find_objects(int frame, ThreadPool& pool, Report& report) {
     if (!source_.cryptos.empty()) {
-      NamedObjects objects = find_named({"--crypto", source_.cryptos, source_.allow_unmatched}, frame, pool, report);
+      NamedObjects objects =
+          find_named({"--crypto", source_.cryptos, source_.allow_unmatched}, frame, pool, report);
       found_.objects = std::move(objects.sets);
       mask_holds_objects_ = objects.uses_mask;
     }
@@ -210,8 +217,10 @@ Pictures find_pictures(Inputs& inputs, const FrameJob& job, const Look& look, Re
                     .mask_name = job.mask};
   bool mask_has_a_use = false;
   if (const auto pattern = protected_objects(job)) {
-    const bool allow_unmatched = std::ranges::any_of(look.glows, &SourceSettings::allow_unmatched, &GlowSettings::source);
-    NamedObjects objects = objects_by_name(inputs, {"--protect", std::array{Term{*pattern}}, allow_unmatched}, 0, context.pool);
+    const bool allow_unmatched =
+        std::ranges::any_of(look.glows, &SourceSettings::allow_unmatched, &GlowSettings::source);
+    NamedObjects objects =
+        objects_by_name(inputs, {"--protect", std::array{Term{*pattern}}, allow_unmatched}, 0, context.pool);
     if (!objects.sets.empty()) pictures.held_out_objects = std::move(objects.sets[0]);
     std::ranges::move(objects.notes, std::back_inserter(report.notes));
     mask_has_a_use = objects.uses_mask;

@@ -289,5 +289,24 @@ TEST_F(Library, PaddingCellsAndViewsGiveWhatTheProgramDoes) {
                     "output_size()"));
 }
 
+TEST_F(Library, DepthAHoldoutAndTheLensGiveWhatTheProgramDoes) {
+  save("b.exr", sparse(90, 70, "R,G,B", 8));
+  save("z.exr", noise(90, 70, "Z", 3, 32));
+  save("h.exr", noise(90, 70, "Y", 4));
+  const Settings settings{{"perspective", "8"},
+                          {"depth-range", "4,30"},
+                          {"rays", "auto"},
+                          {"ghosts", "3"},
+                          {"ring-strength", "0.1"}};
+  const Image exact = glow("b.exr --depth z.exr --protect h.exr" + options_of(settings));
+  const glow::Glow glower({.settings = settings});
+  const Buffer beauty(load("b.exr"), "float");
+  const Buffer depth(load("z.exr"), "half", Layout::flipped);
+  const Buffer holdout(load("h.exr"), "float");
+  EXPECT_TRUE(holds(error_of([&] { glower.apply(beauty.view); }), "needs depth"));
+  glower.apply_with(beauty.view, beauty.view, {.depth = depth.view, .holdout = holdout.view});
+  EXPECT_LE(largest_difference(beauty.image(), exact), 1e-5);
+}
+
 }  // namespace
 }  // namespace test

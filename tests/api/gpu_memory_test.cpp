@@ -45,6 +45,7 @@ const std::vector<Case> cases{
     {"half", "R,G,B,A", "Y", {{"cells", "2x3"}, {"edge", "wrap"}}},
     {"float", "R,G,B,A", "", {{"silhouette", "true"}, {"blend", "behind"}}},
     {"float", "R,G,B", "", {{"silhouette", "true"}}},
+    {"float", "R,G,B", "R,G,B", {{"rays", "0.3,0.2"}, {"ghosts", "3"}, {"ring-strength", "0.1"}}},
     {"uint16", "R,G,B", "Y", {{"blend", "screen"}}}};
 
 Image on_the_cpu(const Case& job) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "base/text.h"
 #include "look/builtin.h"
 #include "support/cli.h"
 #include "support/plans.h"
@@ -228,7 +229,8 @@ TEST_F(Accuracy, NoLookShowsBeyondItsReach) {
     const Image beyond = halo.mapped([&](int x, int y, int c) {
       return std::abs(x - 600) > reach.x || std::abs(y - 100) > reach.y ? halo.at(x, y, c) : 0;
     });
-    EXPECT_LT(reach.x, 590) << look.name;
+    // Only rays, ghosts and the eye's tail go as far as a frame can show.
+    EXPECT_EQ(reach.x > 590, glow::is_listed("rays,ghosts,cinema,eye", look.name)) << look.name;
     EXPECT_LT(beyond.peak(), 1e-5 * halo.peak()) << look.name;
   }
 }

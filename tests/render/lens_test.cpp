@@ -119,8 +119,10 @@ TEST_F(Lens, AStreakLiesAtItsAngleAndKeepsItsEnergy) {
       EXPECT_NEAR(halo.sum() / 3, 1, 0.002) << width << " " << angle;
     }
     EXPECT_NEAR(
-        glow_of(dot(201, 201, 199, 2), streaks_alone + "--streaks 4 --streak-width " + width).sum() / 3, 1,
-        0.01)
+        glow_of(dot(201, 201, 199, 2), streaks_alone + "--edge mirror --streaks 4 --streak-width " + width)
+                .sum() /
+            3,
+        1, 0.01)
         << "in a corner";
   }
 }
@@ -240,9 +242,9 @@ TEST_F(LensFiles, LieBesideTheirLookFileAndAreChecked) {
   save("looks/k.exr", noise(5, 5));
   save("black.exr", flat(5, 5, 0));
   write_text("looks/l.toml", "kernel = 'k.exr'");
-  EXPECT_EQ(
-      largest_difference(glow("b.exr b.exr --look looks/l.toml"), glow("b.exr b.exr --kernel looks/k.exr")),
-      0);
+  EXPECT_EQ(largest_difference(glow("b.exr b.exr --look looks/l.toml"),
+                               glow("b.exr b.exr --kernel looks/k.exr --edge mirror")),
+            0);
   EXPECT_TRUE(refuses("glowtool b.exr --look looks/l.toml -o looks/k.exr", "same file as the input", 2));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --kernel black.exr", "all black"));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --aperture 2", "--aperture", 2));

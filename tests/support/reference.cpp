@@ -117,6 +117,21 @@ Image bilinear_stretch(const Image& image, int width, int height) {
   return separable(image, matrix(image.data.width, width), matrix(image.data.height, height));
 }
 
+double bilinear(const Image& image, double x, double y, int channel) {
+  const auto left = static_cast<int>(std::floor(x));
+  const auto top = static_cast<int>(std::floor(y));
+  const auto along = [&](int row) {
+    return std::lerp(image.at(left, row, channel), image.at(left + 1, row, channel), x - left);
+  };
+  return std::lerp(along(top), along(top + 1), y - top);
+}
+
+double mean_error(const Image& got, const Image& exact) {
+  return exact.mapped([&](int x, int y, int c) { return std::abs(got.at(x, y, c) - exact.at(x, y, c)); })
+             .sum() /
+         exact.sum();
+}
+
 double relative_error(const Image& got, const Image& exact) {
   if (!std::isfinite(largest_difference(got, exact))) return INFINITY;
   const double floor = 0.05 * exact.sum() / static_cast<double>(exact.samples.size());

@@ -26,6 +26,12 @@ Image tap_filter(const Image& image, const std::vector<double>& taps, const std:
 Image area_average(const Image& image, int width, int height);
 Image bilinear_stretch(const Image& image, int width, int height);
 
+/// Between the pixels, whose centres are at whole numbers. There is black beyond them.
+double bilinear(const Image& image, double x, double y, int channel);
+
+/// The mean of |got − exact|, as a share of the mean of `exact`.
+double mean_error(const Image& got, const Image& exact);
+
 /// The largest of |got − exact| / (exact + 5% of the mean exact glow).
 double relative_error(const Image& got, const Image& exact);
 

@@ -86,7 +86,8 @@ class [[gnu::visibility("default")]] Glow {
 
   /// The same, with more passes than a mask.
   std::vector<std::string> apply_with(const ImageView& output, const ImageView& beauty, const Passes& passes,
-                                      std::optional<int> frame = std::nullopt, void* cuda_stream = nullptr) const;
+                                      std::optional<int> frame = std::nullopt,
+                                      void* cuda_stream = nullptr) const;
 
   /// The beauty's size, with its padding. For {"pad", "auto"} this renders the glow to measure it, and
   /// apply_into() then takes any padding that the output has room for.

@@ -38,7 +38,9 @@ struct Aperture {
                "Scale of the diffraction: where a circle has its first dark ring at 550 nm.");
   }
 
-  EffectTraits traits() const { return {.has_direction = is_on(), .has_colour = is_on(), .is_of_the_lens = true}; }
+  EffectTraits traits() const {
+    return {.has_direction = is_on(), .has_colour = is_on(), .is_of_the_lens = true};
+  }
   void plan(EffectPlanner& planner) const;
   Reach reach(const EffectPlanner& planner) const;
 };

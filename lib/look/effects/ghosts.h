@@ -15,8 +15,9 @@ struct Ghosts {
     fields.all_wait_for([](const auto& glow) { return get<Ghosts>(glow.effects).count > 0; });
     fields.add("ghosts", "N", &Ghosts::count, integer_in(0, 32),
                "Reflections of each light, through the picture's centre, in the shape of the aperture.");
-    fields.add("ghost-strength", "S", &Ghosts::strength, Animated::parse,
-               "Energy of the ghosts as a share of the source's, less what leaves the frame. May be animated.");
+    fields.add(
+        "ghost-strength", "S", &Ghosts::strength, Animated::parse,
+        "Energy of the ghosts as a share of the source's, less what leaves the frame. May be animated.");
   }
 
   EffectTraits traits() const { return {.has_direction = count > 0, .has_colour = count > 0}; }

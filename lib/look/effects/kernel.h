@@ -28,7 +28,9 @@ struct Kernel {
                "The share of the strength that goes to the kernel or aperture; the Gaussians keep the rest.");
   }
 
-  EffectTraits traits() const { return {.has_direction = is_on(), .has_colour = is_on(), .is_of_the_lens = true}; }
+  EffectTraits traits() const {
+    return {.has_direction = is_on(), .has_colour = is_on(), .is_of_the_lens = true};
+  }
   void plan(EffectPlanner& planner) const;
   Reach reach(const EffectPlanner& planner) const;
 };

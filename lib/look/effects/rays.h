@@ -1,16 +1,16 @@
 #pragma once
 
+#include "base/text.h"
 #include "look/effect.h"
 #include "look/point.h"
 #include "look/values.h"
-#include "base/text.h"
 
 namespace glow {
 
 /// Shafts of light from one point, with an energy of their own beside the glow's strength.
 struct Rays {
   std::optional<Point> centre;
-  Animated strength = 0.3;
+  Animated strength = 0.05;
   Length length{40, true};
   std::optional<Length> radius;
   double variation = 0;
@@ -26,7 +26,8 @@ struct Rays {
       const auto& point = get<Rays>(look.glows[glow].effects).centre;
       return point && point->is_animated();
     };
-    fields.add("ray-strength", "S", &Rays::strength, Animated::parse, "Brightness of the rays. May be animated.");
+    fields.add("ray-strength", "S", &Rays::strength, Animated::parse,
+               "Brightness of the rays. May be animated.");
     fields.add("ray-length", "L", &Rays::length, parse_length, "The distance over which a ray fades to 1/e.");
     fields.add("ray-radius", "L|none", &Rays::radius, parse_radius,
                "Only light within about this distance of the point casts rays.");

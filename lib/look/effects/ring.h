@@ -14,8 +14,9 @@ struct Ring {
   static void describe(auto& fields) {
     fields.group(rays_and_ghosts);
     fields.all_wait_for([](const auto& glow) { return get<Ring>(glow.effects).is_on(); });
-    fields.add("ring-strength", "S", &Ring::strength, Animated::parse,
-               "Energy of a lens's coloured ring, as a share of that of a light at the centre. May be animated.");
+    fields.add(
+        "ring-strength", "S", &Ring::strength, Animated::parse,
+        "Energy of a lens's coloured ring, as a share of that of a light at the centre. May be animated.");
   }
 
   EffectTraits traits() const { return {.has_direction = is_on(), .has_colour = is_on()}; }

@@ -11,13 +11,14 @@ void Aperture::plan(EffectPlanner& planner) const {
   const double ring = std::ldexp(planner.pixels(airy_radius), -halvings);
   const double radius = std::ldexp(full_radius, -halvings);
 
-  const PointSpread::Aperture pattern{.pupil = {to_integer(shape).value_or(0), angle, planner.images.aperture},
-.ring_x = ring * stretch,
-                                      .ring_y = ring,
-                                      .colour_spread = 1 + 2 * planner.glow.dispersion};
-  const std::string key =
-      fmt::format("aperture {} {} {} {} {} {} {}", pattern.pupil.blades, angle,
-                  fmt::ptr(pattern.pupil.image.memory().host.get()), stretch, ring, radius, pattern.colour_spread);
+  const PointSpread::Aperture pattern{
+      .pupil = {to_integer(shape).value_or(0), angle, planner.images.aperture},
+      .ring_x = ring * stretch,
+      .ring_y = ring,
+      .colour_spread = 1 + 2 * planner.glow.dispersion};
+  const std::string key = fmt::format("aperture {} {} {} {} {} {} {}", pattern.pupil.blades, angle,
+                                      fmt::ptr(pattern.pupil.image.memory().host.get()), stretch, ring,
+                                      radius, pattern.colour_spread);
   add_convolution(planner, "diffraction", halvings,
                   {pattern, {around_zero(radius * stretch), around_zero(radius)}, false, key},
                   planner.kernel_strength());

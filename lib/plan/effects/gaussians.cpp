@@ -1,5 +1,5 @@
-#include "plan/effect_planner.h"
 #include <map>
+#include "plan/effect_planner.h"
 
 namespace glow {
 namespace {
@@ -48,7 +48,8 @@ void Gaussians::plan(EffectPlanner& planner) const {
     const auto add = [&](int octave, double cutoff, double strength, const auto&... shares) {
       const Reach sigma = stretched(std::ldexp(scale * narrowest, octave), planner);
       const Level level = levels.level_for(sigma);
-      planner.add_light(level, {planner.source_at(level, channels, shares...), levels.blur(level, sigma, cutoff, strength)});
+      planner.add_light(level, {planner.source_at(level, channels, shares...),
+                                levels.blur(level, sigma, cutoff, strength)});
     };
     if (perspective) {
       for (const auto& [octave, shares] : shares_by_depth(strengths, narrowest / planner.geometry.height()))
@@ -59,14 +60,17 @@ void Gaussians::plan(EffectPlanner& planner) const {
       if (*strength == 0) continue;
       const auto wider = std::find_if(strength + 1, strengths.end(), [](double next) { return next != 0; });
       const bool is_hidden = wider != strengths.end() && *wider > *strength / 2;
-      add(static_cast<int>(strength - strengths.begin()), is_hidden ? hidden_cutoff : visible_cutoff, *strength);
+      add(static_cast<int>(strength - strengths.begin()), is_hidden ? hidden_cutoff : visible_cutoff,
+          *strength);
     }
   });
 }
 
 Reach Gaussians::reach(const EffectPlanner& planner) const {
   if (get<Taps>(planner.glow.effects).is_on() || planner.octave_strengths({1})[0] == 0) return {};
-  return stretched(visible_cutoff * std::ldexp(planner.pixels(size), perspective ? -depth::nearest_step : 0) * planner.dispersion_scales()[0], planner);
+  return stretched(visible_cutoff * std::ldexp(planner.pixels(size), perspective ? -depth::nearest_step : 0) *
+                       planner.dispersion_scales()[0],
+                   planner);
 }
 
 }  // namespace glow

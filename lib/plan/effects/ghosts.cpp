@@ -45,7 +45,9 @@ Ghost ghost_at(size_t index) {
 
 /// The coarsest whose pixels a Gaussian of `sigma` hides.
 Level level_for(double sigma, const Geometry& geometry) {
-  const auto halvings = [](double pixels) { return std::max(static_cast<int>(std::floor(std::log2(pixels / 1.15))), 0); };
+  const auto halvings = [](double pixels) {
+    return std::max(static_cast<int>(std::floor(std::log2(pixels / 1.15))), 0);
+  };
   const Reach stored = geometry.stored(sigma, sigma);
   return {halvings(stored.x), halvings(stored.y)};
 }
@@ -63,16 +65,19 @@ Defocused defocused(double radius, EffectPlanner& planner) {
   const Level level = level_for((radius == small ? 0.1 : 0.08) * pixels, geometry);
   const auto& aperture = get<Aperture>(planner.glow.effects);
   const Reach stored = geometry.stored(pixels, pixels);
-  const PointSpread::Iris iris{.pupil = {to_integer(aperture.shape).value_or(0), aperture.angle, planner.images.aperture},
-                               .radius_x = std::ldexp(stored.x, -level.x),
-                               .radius_y = std::ldexp(stored.y, -level.y),
-                               .scales = planner.dispersion_scales()};
+  const PointSpread::Iris iris{
+      .pupil = {to_integer(aperture.shape).value_or(0), aperture.angle, planner.images.aperture},
+      .radius_x = std::ldexp(stored.x, -level.x),
+      .radius_y = std::ldexp(stored.y, -level.y),
+      .scales = planner.dispersion_scales()};
   const Box around{around_zero(iris.radius_x * iris.scales[0]), around_zero(iris.radius_y * iris.scales[0])};
   const Box frame = planner.levels.box(level);
   const Box box{frame.x.grown(around.x.end), frame.y.grown(around.y.end)};
-  const std::string key = fmt::format("iris {} {} {} {} {} {}", iris.pupil.blades, aperture.angle,
-                                      fmt::ptr(iris.pupil.image.memory().host.get()), iris.radius_x, iris.radius_y, iris.scales);
-  const Convolve convolve{planner.source_in_frame(level), {iris, around, planner.glow.dispersion == 0, key}, Edge::black, 1};
+  const std::string key =
+      fmt::format("iris {} {} {} {} {} {}", iris.pupil.blades, aperture.angle,
+                  fmt::ptr(iris.pupil.image.memory().host.get()), iris.radius_x, iris.radius_y, iris.scales);
+  const Convolve convolve{
+      planner.source_in_frame(level), {iris, around, planner.glow.dispersion == 0, key}, Edge::black, 1};
   return {planner.add("out of focus", box, convolve), level, box};
 }
 
@@ -100,10 +105,12 @@ void Ghosts::plan(EffectPlanner& planner) const {
     const Reach sigma = geometry.stored(edge / std::abs(ghost.scale), edge / std::abs(ghost.scale));
     Matrix colour{};
     for (size_t c = 0; c < 3; ++c) colour[c][c] = gain * weight_of(ghost) / all_weights * ghost.colour[c];
-    planner.add_light(to, {node,
-                           {planner.levels.y.scale(from.y, box.y, to.y, down, ghost.scale, sigma.y),
-                            planner.levels.x.scale(from.x, box.x, to.x, across / geometry.pixel_aspect, ghost.scale, sigma.x)},
-                           colour});
+    planner.add_light(
+        to,
+        {node,
+         {planner.levels.y.scale(from.y, box.y, to.y, down, ghost.scale, sigma.y),
+          planner.levels.x.scale(from.x, box.x, to.x, across / geometry.pixel_aspect, ghost.scale, sigma.x)},
+         colour});
   }
 }
 

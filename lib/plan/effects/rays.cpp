@@ -17,7 +17,8 @@ double diagonal(const Box& box, const Geometry& geometry) {
 /// The source on the coarsest level that holds a blur of `sigma` with `spare` levels in hand, so blurred.
 std::pair<NodeId, Level> blurred_source(EffectPlanner& planner, std::string name, double sigma, int spare) {
   const Reach stored = planner.geometry.stored(sigma, sigma);
-  const Level level{std::max(halvings_for_detail(stored.x) - spare, 0), std::max(halvings_for_detail(stored.y) - spare, 0)};
+  const Level level{std::max(halvings_for_detail(stored.x) - spare, 0),
+                    std::max(halvings_for_detail(stored.y) - spare, 0)};
   const Levels levels(planner.geometry, Edge::black);
   return {planner.add(std::move(name), levels.box(level),
                       Path{planner.source_in_frame(level), levels.blur(level, stored, cutoff, 1)}),
@@ -32,8 +33,8 @@ void Rays::plan(EffectPlanner& planner) const {
   if (gain == 0) return;
   const Geometry& geometry = planner.geometry;
   // A share of the picture, so that the rays look the same and cost the same at any resolution.
-  const double detail = std::max(
-      {diagonal(geometry.display, geometry) / 1000, diagonal(geometry.frame, geometry) / 2000, finest_detail});
+  const double detail = std::max({diagonal(geometry.display, geometry) / 1000,
+                                  diagonal(geometry.frame, geometry) / 2000, finest_detail});
   const auto [source, level] = blurred_source(planner, "source of rays", detail, 0);
   Radiate rays{.from = source,
                .grid = planner.levels.grid(level, geometry.pixel_aspect),
@@ -47,10 +48,12 @@ void Rays::plan(EffectPlanner& planner) const {
                .gain = gain};
   for (double& own : rays.lengths) own *= planner.pixels(length);
   if (const auto& place = centre->place) {
-    rays.centre = planner.place_at(place->first.at(planner.frame_number), place->second.at(planner.frame_number));
+    rays.centre =
+        planner.place_at(place->first.at(planner.frame_number), place->second.at(planner.frame_number));
   } else {
     // On a finer level than the blur needs, because only its very peak counts.
-    const auto [guide, guide_level] = blurred_source(planner, "lights", std::max(0.02 * geometry.height(), 4.0), 2);
+    const auto [guide, guide_level] =
+        blurred_source(planner, "lights", std::max(0.02 * geometry.height(), 4.0), 2);
     rays.guide = guide;
     rays.guide_grid = planner.levels.grid(guide_level, geometry.pixel_aspect);
   }

@@ -33,7 +33,8 @@ void Ring::plan(EffectPlanner& planner) const {
             levels.y.scale(from.y, levels.box(from).y, to.y, centre[1], -1, sigma.y)}});
 
   // The way up widens the ring, so it is drawn that much thinner.
-  const double thinner = std::sqrt(std::pow(section * height, 2) - std::ldexp(variance_of_the_way(to.y), 2 * to.y));
+  const double thinner =
+      std::sqrt(std::pow(section * height, 2) - std::ldexp(variance_of_the_way(to.y), 2 * to.y));
   Annulus ring{opposite, levels.grid(to, geometry.pixel_aspect), centre, {}, thinner, {}};
   for (size_t c = 0; c < 3; ++c) {
     ring.radii[c] = radii[c] * height;

@@ -82,7 +82,9 @@ RgbPlanes draw_shape(const PointSpread::Iris& iris, const PointSpread& spread, T
       const double wanted = std::min(pixels * radius / (own_radius * iris.scales[c]), 2000.0);
       return Range{0, 1}.grown(static_cast<int>(std::lround((wanted - 1) / 2)));
     };
-    return resized(pupil.framed({side(spread.box.width(), iris.radius_x), side(spread.box.height(), iris.radius_y)}), spread.box);
+    return resized(
+        pupil.framed({side(spread.box.width(), iris.radius_x), side(spread.box.height(), iris.radius_y)}),
+        spread.box);
   };
   return spread.is_grey ? grey(channel(1)) : RgbPlanes{channel(0), channel(1), channel(2)};
 }

@@ -1,8 +1,8 @@
 #include "render/memory/memory_renderer.h"
 
+#include <ranges>
 #include "render/halo.h"
 #include "render/memory/pixel_stream.h"
-#include <ranges>
 
 namespace glow {
 namespace {
@@ -15,7 +15,8 @@ constexpr const char* holdout_name = "the holdout";
 /// Those beside the beauty, with their names.
 std::vector<std::pair<const char*, Pixels>> passes_of(const MemoryJob& job) {
   std::vector<std::pair<const char*, Pixels>> passes;
-  for (const auto& [name, pixels] : {std::pair{mask_name, job.mask}, {depth_name, job.depth}, {holdout_name, job.holdout}}) {
+  for (const auto& [name, pixels] :
+       {std::pair{mask_name, job.mask}, {depth_name, job.depth}, {holdout_name, job.holdout}}) {
     if (pixels) passes.emplace_back(name, *pixels);
   }
   return passes;
@@ -130,7 +131,8 @@ struct Sources {
       if (job.find_images) job.find_images(glow, pictures.cell_geometry(look), pictures.glows.back());
       if (!glow.needs_depth()) continue;
       if (depth) pictures.glows.back().depth = depth->picture();
-      if (!pictures.glows.back().depth) fail("the look needs depth: give it as an image, or name a file with depth");
+      if (!pictures.glows.back().depth)
+        fail("the look needs depth: give it as an image, or name a file with depth");
     }
     if (holdout) pictures.holdout = holdout->picture();
     Guesses guesses;
@@ -170,7 +172,8 @@ Report MemoryRenderer::render_on(const MemoryJob& job, const Device& device, boo
     return may_be_repeated || canvas.padding > 0 ? output.may_overlap(input)
                                                  : disturbs(output, input, frame.plan());
   };
-  const bool waits = must_wait_for(job.beauty) || std::ranges::any_of(passes_of(job) | std::views::values, must_wait_for);
+  const bool waits =
+      must_wait_for(job.beauty) || std::ranges::any_of(passes_of(job) | std::views::values, must_wait_for);
   if (!waits && canvas.is_plain() && needs_no_conversion(job.beauty, output, device)) {
     frame.for_each_band(1, watcher, [&](Band& band) {
       composite_band(frame, band, job.beauty, output);

@@ -12,6 +12,8 @@ Surface make_buffer(const Convolve& convolution, const BufferJob& job) {
   return output;
 }
 
-uint64_t scratch_bytes(const Convolve& convolution, const Box& box) { return memory_needed(convolution, box); }
+uint64_t scratch_bytes(const Convolve& convolution, const Box& box) {
+  return memory_needed(convolution, box);
+}
 
 }  // namespace glow

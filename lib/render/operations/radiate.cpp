@@ -2,11 +2,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "image/padding.h"
 #include "kernels.h"
 #include "render/operations/operations.h"
 #include "render/pixels/brightest_lights.h"
 #include "render/steps.h"
-#include "image/padding.h"
 
 namespace glow {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 using Place = std::array<double, 2>;
 using std::numbers::pi;
 
-// The distances between polar samples, in sigmas of the source's finest detail. Across the rays it holds only at
-// the outermost radius, and is less everywhere else.
+// The distances between polar samples, in sigmas of the source's finest detail. Across the rays it holds only
+// at the outermost radius, and is less everywhere else.
 constexpr double radial_spacing = 1.3;
 constexpr double widest_spacing = 1.6;
 /// In ray radii. Beyond it the source has faded to 1e-7.
@@ -23,7 +23,8 @@ constexpr double faded = 4;
 
 /// The rings and spokes that cover a window, as far as there is any source in it.
 struct PolarGrid {
-  PolarGrid(const Radiate& rays, const Box& window, Place centre) : radius_step(radial_spacing * rays.detail) {
+  PolarGrid(const Radiate& rays, const Box& window, Place centre)
+      : radius_step(radial_spacing * rays.detail) {
     const auto offset_of = [&](double x, double y) {
       const Place place = rays.grid.place_of({x, y});
       return Place{place[0] - centre[0], place[1] - centre[1]};
@@ -80,7 +81,8 @@ std::vector<float> trail_weights(const Radiate& rays, double step) {
 }
 
 /// The integral along each ray, in polar coordinates.
-Surface trails(const Radiate& rays, const Surface& source, const PolarGrid& polar, Place centre, ThreadPool& pool) {
+Surface trails(const Radiate& rays, const Surface& source, const PolarGrid& polar, Place centre,
+               ThreadPool& pool) {
   const Device& device = source.device();
   const int columns = polar.box.width();
   std::vector<float> directions(2 * static_cast<size_t>(columns));
@@ -145,7 +147,8 @@ Surface rays_from(Place centre, const Radiate& rays, const BufferJob& job) {
 }  // namespace
 
 Surface make_buffer(const Radiate& rays, const BufferJob& job) {
-  const auto lights = rays.guide ? brightest_lights(job.buffers[*rays.guide].on_host().planes()) : std::vector<Light>();
+  const auto lights =
+      rays.guide ? brightest_lights(job.buffers[*rays.guide].on_host().planes()) : std::vector<Light>();
   if (lights.empty()) return rays_from(rays.centre, rays, job);
   Surface sum;
   for (DeviceTables tables; const Light& light : lights) {

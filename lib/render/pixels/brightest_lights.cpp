@@ -27,7 +27,8 @@ Light take_light(const Plane& brightness, float floor, int x, int y) {
     // It starts from 0, so the centre moves smoothly as pixels join and leave.
     const double excess = value - floor;
     total += excess * excess;
-    light = {{light.centre[0] + excess * excess * x, light.centre[1] + excess * excess * y}, std::max<double>(light.share, value)};
+    light = {{light.centre[0] + excess * excess * x, light.centre[1] + excess * excess * y},
+             std::max<double>(light.share, value)};
     open.insert(open.end(), {{x - 1, y}, {x + 1, y}, {x, y - 1}, {x, y + 1}});
   }
   return {{light.centre[0] / total, light.centre[1] / total}, light.share};

@@ -97,7 +97,7 @@ Surface unmixed(const RgbPlanes& colour, const Plane& matte, Range rows, Keep ke
                               .matte = floats(coverage),
                               .background = background.exact(),
                               .inverted = keep == Keep::the_rest,
-.output = objects.exact()});
+                              .output = objects.exact()});
   return objects;
 }
 

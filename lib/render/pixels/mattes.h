@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "device/surface.h"
 #include "image/colour_space.h"
 #include "image/plane.h"
 #include "look/values.h"
-#include "device/surface.h"
 
 namespace glow {
 

@@ -44,7 +44,8 @@ class Chooser {
       chosen_.warnings.emplace_back("--mask-range has no effect: there is no weight to remap");
     if (settings_.insists_on_recovery && settings_.recover > 1 && chosen_.recover <= 1)
       chosen_.warnings.emplace_back(
-          "--recover has no effect: it needs a source that is an integer beauty above a threshold, in linear light");
+          "--recover has no effect: it needs a source that is an integer beauty above a threshold, in linear "
+          "light");
     chosen_.description = fmt::format("{} (change with {})", fmt::join(descriptions_, ", plus "), option_);
     return std::move(chosen_);
   }

@@ -83,7 +83,9 @@ InputId holdout_input(const Picture& matte, const ReadingScope& scope) {
 }
 
 /// Of objects that are chosen with no gains or thresholds.
-InputId objects_input(const ObjectSet& set, InputTable& table) { return table.objects(set, set.gains.begin()->second); }
+InputId objects_input(const ObjectSet& set, InputTable& table) {
+  return table.objects(set, set.gains.begin()->second);
+}
 
 std::vector<InputId> excluded_inputs(const GlowPictures& pictures, InputTable& table) {
   std::vector<InputId> inputs;
@@ -162,8 +164,8 @@ Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Gue
         {.terms = source.terms,
          .recover = source.recover,
          .alpha = source.alpha,
-.excluded = excluded_inputs(own, table),
-.depth = own.depth ? std::optional(table.weight({own.depth->colour})) : std::nullopt,
+         .excluded = excluded_inputs(own, table),
+         .depth = own.depth ? std::optional(table.weight({own.depth->colour})) : std::nullopt,
          .dirt = own.dirt ? std::optional(table.colour(*own.dirt)) : std::nullopt,
          .images = own.images,
          .is_cut_out = is_cut_out(alphas[i]) || glow.source.silhouette || look.pad.is_wanted()});
@@ -177,8 +179,8 @@ Reading read_pictures(const Pictures& pictures, const Look& look, int frame, Gue
   if (look.blend == Blend::behind) wiring.cover = table.weight({grey(*reading.alpha)});
   warn_if_hidden(scope, report);
   describe(sources, report);
-  if (!pictures.mask_name.empty() &&
-      !pictures.held_out_objects && std::ranges::all_of(look.glows, has_no_use_for_a_mask))
+  if (!pictures.mask_name.empty() && !pictures.held_out_objects &&
+      std::ranges::all_of(look.glows, has_no_use_for_a_mask))
     report.warnings.push_back(fmt::format("with --{} the mask is not used",
                                           look.glows[0].source.silhouette ? "silhouette" : "full-frame"));
   wiring.input_count = table.inputs.size();

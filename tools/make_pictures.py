@@ -1,8 +1,9 @@
-"""Draw the inputs of docs/recipes.md, glow them, and lay the results out as its pictures.
+"""Make the pictures of the recipes and of the gallery.
 
-usage: make_recipes.py GLOWTOOL FOLDER
+usage: make_pictures.py GLOWTOOL FOLDER
 """
 
+import os
 import shlex
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.float64]
 TESTDATA = Path(__file__).resolve().parents[1] / "testdata"
+GLOWTOOL = Path(sys.argv[1]).resolve()
 STRAIGHT = "oiio:UnassociatedAlpha"
 
 
@@ -71,46 +73,79 @@ def beside(*pictures: Pixels) -> Pixels:
     return np.hstack([np.pad(picture[..., :3], ((0, 0), (3, 3), (0, 0))) for picture in pictures])
 
 
-def draw(glowtool: str, scratch: Path, images: Path) -> None:
-    def run(*arguments: str) -> None:
-        subprocess.run([glowtool, "--quiet", *arguments], cwd=scratch, check=True)
+def run(*arguments: str) -> str:
+    return subprocess.run([GLOWTOOL, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    def glow(arguments: str, output: str = "out.png") -> Pixels:
-        run(*shlex.split(arguments), "-o", output)
-        return read(scratch / output)
 
-    for name in ("beauty.exr", "mask.exr"):
-        (scratch / name).symlink_to(TESTDATA / name)
-    views = [glow(f"beauty.exr mask.exr {view}") for view in ("", "--view agx", "--view neutral", "--view aces")]
+def glow(arguments: str, output: str = "out.png") -> Pixels:
+    run(*shlex.split(arguments), "--quiet", "-o", output)
+    return read(Path(output))
+
+
+def draw_recipes(images: Path) -> None:
+    views = [
+        glow(f"beauty.exr mask.exr {view}") for view in ("", "--view agx", "--view neutral", "--view aces")
+    ]
     write(images / "render.jpg", np.vstack([beside(*views[:2]), beside(*views[2:])]))
 
     glow("beauty.exr --strength 0", "photo.jpg")
     write(images / "photograph.jpg", beside(glow("photo.jpg --recover 0"), glow("photo.jpg")))
 
-    write(scratch / "sprite.png", sprite := gem(128, 0, (0.25, 0.85, 1)))
+    write(Path("sprite.png"), sprite := gem(128, 0, (0.25, 0.85, 1)))
     options = ("--look neon", "--pad auto --look neon", "--pad auto --look outline --tint #ffb030")
     write(images / "sprite.png", over_backgrounds(sprite, *(glow(f"sprite.png {own}") for own in options)))
 
-    write(scratch / "sheet.png", sheet := np.hstack([gem(64, turn / 4, (1, 0.3, 0.55)) for turn in range(4)]))
+    write(Path("sheet.png"), sheet := np.hstack([gem(64, turn / 4, (1, 0.3, 0.55)) for turn in range(4)]))
     outlined = glow("sheet.png --cells 4x1 --pad auto --look outline --tint #40c0ff")
     write(images / "sheet.png", over_backgrounds(sheet, outlined))
 
-    write(scratch / "tile.png", tile := lava(200))
+    write(Path("tile.png"), tile := lava(200))
     tiles = [tile, *(glow(f"tile.png --strength 3 --edge {edge}") for edge in ("auto", "wrap"))]
     write(images / "tile.jpg", beside(*(np.tile(own, (2, 2, 1)) for own in tiles)))
 
-    (scratch / "sprites").mkdir()
+    Path("sprites").mkdir()
     for i, colour in enumerate(((1, 0.3, 0.3), (0.3, 1, 0.45), (0.65, 0.4, 1), (1, 0.85, 0.3))):
-        write(scratch / f"sprites/{i}.png", gem(48 + 20 * i, i, colour))
-    run("sprites/", "-o", "glowing/", "--look", "outline", "--tint", "#40c0ff", "--pad", "auto")
-    write(images / "folder.png", over_backgrounds(*map(read, sorted((scratch / "glowing").iterdir()))))
+        write(Path(f"sprites/{i}.png"), gem(48 + 20 * i, i, colour))
+    run("--quiet", "sprites/", "-o", "glowing/", "--look", "outline", "--tint", "#40c0ff", "--pad", "auto")
+    write(images / "folder.png", over_backgrounds(*map(read, sorted(Path("glowing").iterdir()))))
+
+
+def with_crop(picture: Pixels, left: int, top: int) -> Pixels:
+    """At two thirds of its size, beside a part of it at full size."""
+    small = oiio.ImageBufAlgo.resize(
+        oiio.ImageBuf(picture[..., :3].astype(np.float32)), roi=oiio.ROI(0, 640, 0, 360, 0, 1, 0, 3)
+    )
+    return beside(
+        np.asarray(small.get_pixels("float"), np.float64), picture[top : top + 360, left : left + 320]
+    )
+
+
+def draw_gallery(images: Path) -> None:
+    # The classic looks are shaders for 8-bit frames.
+    glow("beauty.exr --strength 0", "beauty.png")
+    glow("beauty.exr mask.exr --show source", "mask.png")
+    for name in (line.split()[0] for line in run("looks").splitlines()):
+        if name == "outline":
+            picture = read(images.parent / "recipes/folder.png")
+        elif 'space = "stored"' in run("looks", name):
+            picture = with_crop(glow(f"beauty.png mask.png --look {name}"), 170, 20)
+        elif name in ("default", "neon", "soft", "prism"):
+            picture = with_crop(glow(f"beauty.exr mask.exr --look {name}"), 170, 20)
+        else:
+            picture = with_crop(
+                glow(f"night.exr --look {name}"), *((500, 60) if name == "rays" else (80, 20))
+            )
+        write(images / f"{name}.jpg", picture)
 
 
 def main() -> None:
-    glowtool, images = (Path(argument).resolve() for argument in sys.argv[1:])
-    images.mkdir(exist_ok=True)
+    images = Path(sys.argv[2]).resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        draw(str(glowtool), Path(scratch), images)
+        os.chdir(scratch)
+        for name in ("beauty.exr", "mask.exr", "night.exr"):
+            Path(name).symlink_to(TESTDATA / name)
+        draw_recipes(images / "recipes")
+        draw_gallery(images / "looks")
 
 
 main()
