@@ -10,6 +10,7 @@ The passes are Combined, Emission, Depth, Mist and CryptoObject (2 levels).
 import math
 import random
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ bpy.ops.wm.read_factory_settings(use_empty=True)
 scene, mesh = bpy.context.scene, bpy.ops.mesh
 
 
-def material(name: str, colour: tuple[float, ...], roughness: float = 0.7, emit: float = 0.0) -> Any:
+def material(name: str, colour: Sequence[float], roughness: float = 0.7, emit: float = 0.0) -> Any:
     m = bpy.data.materials.new(name)
     inputs = m.node_tree.nodes["Principled BSDF"].inputs
     inputs["Base Color"].default_value = (*((0, 0, 0) if emit else colour), 1)
@@ -71,8 +72,8 @@ def rod(
 
 iron, stone = material("iron", (0.01, 0.01, 0.012), 0.6), material("stone", (0.13, 0.12, 0.12), 0.9)
 box("road", material("wet", (0.04, 0.04, 0.045), 0.25), (0, 60, -0.5), (120, 140, 1))
-for side, x in (("left", -5.6), ("right", 5.6)):
-    box(f"pavement_{side}", stone, (x, 50, 0.06), (2.8, 110, 0.12))
+for hand, x in (("left", -5.6), ("right", 5.6)):
+    box(f"pavement_{hand}", stone, (x, 50, 0.06), (2.8, 110, 0.12))
 
 window = material("window", (1, 0.62, 0.28), emit=1.2)
 houses = [(-1, 8 + 11 * i, rng.uniform(6.5, 10)) for i in range(7)] + [(1, 8, 7.5)]

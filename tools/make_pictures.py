@@ -37,7 +37,7 @@ def write(path: Path, pixels: Pixels) -> None:
 
 def gem(size: int, turn: float, colour: tuple[float, float, float]) -> Pixels:
     """A cut stone that fills its canvas, with a white glint."""
-    y, x = np.mgrid[-1 : 1 : 4j * size, -1 : 1 : 4j * size]
+    y, x = np.meshgrid(*[np.linspace(-1, 1, 4 * size)] * 2, indexing="ij")
     facet = np.round((np.arctan2(y, x) - turn) / (np.pi / 3)) * np.pi / 3 + turn
     radius = (x * np.cos(facet) + y * np.sin(facet)) / 0.86
     shade = np.where(radius < 0.55, 0.95, 0.72 - 0.25 * np.sin(facet + 0.7))
@@ -49,7 +49,7 @@ def gem(size: int, turn: float, colour: tuple[float, float, float]) -> Pixels:
 def lava(size: int) -> Pixels:
     """Dark stones with bright cracks between them, which tile."""
     seeds = np.random.default_rng(4).random((9, 2))
-    places = np.dstack(np.mgrid[:size, :size]) / size
+    places = np.moveaxis(np.mgrid[:size, :size], 0, 2) / size
     distances = np.sort(np.linalg.norm((places[:, :, None] - seeds + 0.5) % 1 - 0.5, axis=3), axis=2)
     crack = np.clip(1.6 - (distances[..., 1] - distances[..., 0]) * size / 2.2, 0, 1)[..., None]
     return np.asarray((0.2 - 0.3 * distances[..., :1]) * (1 - crack) + crack * (1, 0.55, 0.12))

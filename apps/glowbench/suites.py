@@ -157,12 +157,12 @@ def everyday() -> Iterator[Case]:
     def folder(count: int, options: str = "") -> Command:
         return Command(f"glowtool -q sprites-{count} -o glowing/ {options}", frames=count)
 
-    for name, options, target in (
+    for name, options, most in (
         ("", "", 1.5),
         (", outline, --pad auto", "--look outline --pad auto", None),
     ):
         libpng = Command("libpng_copy sprites-1000 copies", frames=1000)
-        yield Case(f"1,000 sprites{name}, each", folder(1000, options), "libpng's copy", libpng, target)
+        yield Case(f"1,000 sprites{name}, each", folder(1000, options), "libpng's copy", libpng, most)
     yield Case("100 sprites, each", folder(100), "1,000", folder(1000))
     sheet = "glowtool sheet.png -o out.png"
     for cells in ("16x16", "128x128"):

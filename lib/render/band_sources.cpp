@@ -46,8 +46,11 @@ Surface BandGraph::make_exclude(const Exclude& exclude, Range rows) {
   const Range wider = around(rows, background_reach);
   const Surface light = make(exclude.from, wider);
   if (light.empty()) return light;
-  return unmixed(light.planes(), matte.framed(box_of(wider)), rows, Keep::the_rest)
-      .slice({0, light.channels()});
+  // On the host, as other mattes are: the channels' views partly overlap, which crashes NVIDIA's OpenCL.
+  const Surface rest = unmixed(light.on_host().planes(), matte.framed(box_of(wider)), rows, Keep::the_rest);
+  const Surface on_device =
+      parts_.device.is_cpu() ? rest : emit(std::array{Emitter{rest.planes()}}, rest.box(), parts_.device);
+  return on_device.slice({0, light.channels()});
 }
 
 Surface BandGraph::make_light_depth(const LightDepth& depth, Range rows) {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import bpy
 
-# Half size for streaks and full size for the kernel, as glowtool works at HD. The rest are at Blender's defaults.
+# Half size for streaks and full size for the kernel, as glowtool works at HD. The rest keep their defaults.
 MODES: dict[str, dict[str, object]] = {
     "streaks": {"Type": "Streaks", "Quality": "Medium", "Streaks": 6},
     "kernel": {"Type": "Fog Glow", "Quality": "High", "Size": 0.28},
