@@ -2,7 +2,7 @@
 
 #include "image/depth.h"
 
-#include <cmath>
+#include <numbers>
 
 #include "kernel.h"
 
@@ -57,8 +57,8 @@ class ByDepth : public Kernel<ByDepth> {
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
-    const Expr step =
-        (fast_log(max(distance(x, y), 1e-20F)) - log_of_unit) * (1 / std::log(2.F)) - depth::nearest_step;
+    const Expr step = (fast_log(max(distance(x, y), 1e-20F)) - log_of_unit) *
+                      (1 / std::numbers::ln2_v<float>)-depth::nearest_step;
     Expr share = shares[0];
     for (int k = 1; k < depth::steps; ++k)
       share += (shares[k] - shares[k - 1]) * clamp(step - (k - 1), 0.F, 1.F);

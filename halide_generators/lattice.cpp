@@ -3,6 +3,7 @@
 #include "image/lattice.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "kernel.h"
 
@@ -20,7 +21,7 @@ class Locate : public Kernel<Locate> {
 
   void generate() {
     const float limit = (std::exp2((points - 1.01F) / lattice::points_a_stop) - 1) * lattice::toe;
-    const float steps = lattice::points_a_stop / std::log(2.F) * (lattice::top_code + 1);
+    const float steps = lattice::points_a_stop / std::numbers::ln2_v<float> * (lattice::top_code + 1);
     Expr cube = 0;
     Expr within = 0;
     Expr is_inside = Internal::const_true();

@@ -9,15 +9,15 @@ namespace glow::kernels {
 namespace {
 
 /// Halide's own is not vectorised. This is good to 2e-8 (Abramowitz and Stegun, 4.4.49).
-Expr angle_of(const Expr& across, const Expr& down) {
+Expr angle_of(const Expr& along, const Expr& across) {
   constexpr float half_turn = std::numbers::pi_v<float>;
-  const Expr slope = min(abs(across), abs(down)) / max(abs(across), abs(down), 1e-20F);
+  const Expr slope = min(abs(along), abs(across)) / max(abs(along), abs(across), 1e-20F);
   Expr series = 0.0028662257F;
   for (const float term : {-0.0161657367F, 0.0429096138F, -0.0752896400F, 0.1065626393F, -0.1420889944F,
                            0.1999355085F, -0.3333314528F, 1.F})
     series = series * slope * slope + term;
-  const Expr in_quadrant = select(abs(down) > abs(across), half_turn / 2 - series * slope, series * slope);
-  return select(across < 0, half_turn - in_quadrant, in_quadrant) * select(down < 0, -1.F, 1.F);
+  const Expr in_quadrant = select(abs(across) > abs(along), half_turn / 2 - series * slope, series * slope);
+  return select(along < 0, half_turn - in_quadrant, in_quadrant) * select(across < 0, -1.F, 1.F);
 }
 
 /// exp(−amount), for an amount of 0 or more.

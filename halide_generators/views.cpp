@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "kernel.h"
 
@@ -82,7 +83,7 @@ class Agx : public ToneMapping<Agx> {
     const auto bend_for = [](float stops, float rise) {
       return std::pow(rise, -1.5F) - std::pow(stops * per_stop, -1.5F);
     };
-    const Expr line = fast_log(max(light * (1 / grey), 0x1p-10F)) * (per_stop / std::log(2.F));
+    const Expr line = fast_log(max(light * (1 / grey), 0x1p-10F)) * (per_stop / std::numbers::ln2_v<float>);
     const Expr bend = select(line < 0, bend_for(10, pivot), bend_for(6.5F, 1 - pivot));
     const Expr signal = pivot + line * power(1 + bend * abs(line) * sqrt(abs(line)), -1 / 1.5F);
     return select(signal > 1e-4F, power(max(signal, 1e-4F), 2.4F), 0.F);

@@ -15,14 +15,12 @@ Matrix operator*(const Matrix& a, const Matrix& b) {
   return product;
 }
 
-namespace {
-
-using glow::operator*;
-
 Rgb operator*(const Matrix& m, const Rgb& v) {
   const auto dot = [&](const Rgb& row) { return row[0] * v[0] + row[1] * v[1] + row[2] * v[2]; };
   return {dot(m[0]), dot(m[1]), dot(m[2])};
 }
+
+namespace {
 
 Matrix diagonal(const Rgb& v) { return {{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}}}; }
 

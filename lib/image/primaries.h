@@ -12,6 +12,7 @@ constexpr Matrix identity_matrix{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 /// `b`, and then `a`.
 Matrix operator*(const Matrix& a, const Matrix& b);
+Rgb operator*(const Matrix& m, const Rgb& v);
 
 /// CIE x and y of red, green, blue and white.
 using Primaries = std::array<float, 8>;

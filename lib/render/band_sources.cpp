@@ -45,7 +45,7 @@ Surface BandGraph::make_exclude(const Exclude& exclude, Range rows) {
   if (is_black(matte.cropped(box_of(rows)))) return make(exclude.from, rows);
   const Range wider = around(rows, background_reach);
   const Surface light = make(exclude.from, wider);
-  if (light.empty()) return light;
+  if (light.empty()) return {};
   // On the host, as other mattes are: the channels' views partly overlap, which crashes NVIDIA's OpenCL.
   const Surface rest = unmixed(light.on_host().planes(), matte.framed(box_of(wider)), rows, Keep::the_rest);
   const Surface on_device =
@@ -68,7 +68,7 @@ Surface BandGraph::make_by_depth(const ByDepth& part, Range rows) {
   // First, because it takes more rows of the light, which then need not be made again.
   const Surface distance = shared(part.depth, rows);
   const Surface light = shared(part.from, rows);
-  if (light.empty()) return light;
+  if (light.empty()) return {};
   const auto [whole_at, gone_at] = part.range.value_or(Interval{});
   Surface weighed = Surface::blank(light.box(), light.channels(), parts_.device);
   parts_.device.run(kernels::by_depth, {.light = light.exact(),

@@ -157,7 +157,7 @@ std::optional<std::string> find_view(const OCIO::Config& config, const std::stri
 /// Blender shows its look "AgX - Punchy" as "Punchy", beside the view AgX.
 std::string find_look(const OCIO::Config& config, const std::string& view, const std::string& wanted) {
   const Names names = names_of(config.getNumLooks(), [&](int i) { return config.getLookNameByIndex(i); });
-  for (const std::string& spelling : {view + " - " + wanted, wanted}) {
+  for (const std::string& spelling : {fmt::format("{} - {}", view, wanted), wanted}) {
     if (const auto look = match(names, spelling)) return *look;
   }
   fail_usage("--view-look: '{}' is not one look; the configuration has {}", wanted,
