@@ -129,7 +129,7 @@ def draw_gallery(images: Path) -> None:
             picture = read(images.parent / "recipes/folder.png")
         elif 'space = "stored"' in run("looks", name):
             picture = with_crop(glow(f"beauty.png mask.png --look {name}"), 170, 20)
-        elif name in ("default", "neon", "soft", "prism"):
+        elif name in ("default", "neon", "soft", "prism", "haze"):
             picture = with_crop(glow(f"beauty.exr mask.exr --look {name}"), 170, 20)
         else:
             picture = with_crop(

@@ -96,7 +96,9 @@ class Reporter {
   /// `message`, with the frame or the file that it is about.
   std::string about(const FrameJob& job, const std::string& message) const {
     if (has_frames()) return fmt::format("frame {}: {}", *job.frame, message);
-    return sequence_.is_still() || message.starts_with(job.beauty) ? message : job.beauty + ": " + message;
+    return sequence_.is_still() || message.find(job.beauty) != std::string::npos
+               ? message
+               : job.beauty + ": " + message;
   }
 
   /// The first frame speaks for a sequence. The files of a folder may each be read in their own way.

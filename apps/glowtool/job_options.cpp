@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include "base/error.h"
+#include "base/text.h"
 #include "look/values.h"
 #include "shot/find_view.h"
 #include "shot/look_reader.h"
@@ -18,6 +19,8 @@ namespace {
 std::string_view lack_of(const Field& field, const GlowSettings& glow, const FrameJob& job) {
   const std::string_view name = field.name;
   const SourceSettings& source = glow.source;
+  // These switch their effects off, which a look may have had on.
+  if (is_listed("streaks,rays,ghosts,ring-strength", name)) return "";
   if (field.may_wait && !field.why_idle(glow).empty()) return "the lens effect that it belongs to";
   const bool chooses = !job.mask.empty() || source.picks_objects() || !source.glow_layers.empty() ||
                        !source.mask_channel.empty();

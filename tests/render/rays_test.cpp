@@ -154,6 +154,7 @@ TEST_F(Rays, TheCentreMayBeAnimatedAndIsRecorded) {
   write_text("l.toml", "version = 2\nrays = [0.4, 0]");
   EXPECT_EQ(largest_difference(between, glow("b.exr --look l.toml")), 0);
   EXPECT_EQ(largest_difference(glow("b.exr --look l.toml --rays off"), glow("b.exr", "plain.exr")), 0);
+  EXPECT_FALSE(holds(glowtool("b.exr -o o.exr --look l.toml --rays off").err, "has no effect"));
   EXPECT_TRUE(refuses("glowtool b.exr -o o.exr --rays 1:0,0,2:1,1", "--frame", 2));
   EXPECT_TRUE(holds(glowtool("b.exr -o o.exr --ray-length 5%").err, "has no effect"));
   for (const std::string options :
