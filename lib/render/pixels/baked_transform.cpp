@@ -47,7 +47,7 @@ class BakedTransform {
  public:
   explicit BakedTransform(ColourTransform exact) : exact_(std::move(exact)) {
     // The kernel reads this cube for a colour beyond the table.
-    bake({0});
+    bake(std::array{0});
   }
 
   RgbPlanes operator()(const RgbPlanes& light) {
@@ -129,7 +129,7 @@ class BakedTransform {
   }
 
   /// Settles the state of each cube. Two threads may both do so for one, and come to the same answer.
-  void bake(const std::vector<int>& cubes) {
+  void bake(std::span<const int> cubes) {
     {
       const std::scoped_lock lock(mutex_);
       fill_corners(cubes);
