@@ -3,6 +3,8 @@ project(glowtool VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GLOW_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(GLOW_CORE_ONLY "Build only the renderer, which knows no files" OFF)
+option(GLOW_OPENCL "Build the kernels for OpenCL too" ON)
+option(GLOW_PYTHON "Build the Python module" OFF)
 set(GLOW_SANITIZE "" CACHE STRING "The value for -fsanitize, such as address,undefined or thread")
 set(GLOW_KERNELS_FROM "" CACHE PATH "Another build of this source, whose kernels are used instead of compiling them")
 
@@ -35,12 +37,20 @@ endif()
 
 # The modules in lib/ are found through an RPATH, which unlike a RUNPATH also serves a sanitizer's dlopen.
 # A separate one for the build would be padded with an empty entry, which stands for the current folder.
-set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
-set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
+if(NOT GLOW_CORE_ONLY)
+  set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+  set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+  add_link_options(LINKER:--disable-new-dtags LINKER:--as-needed)
+endif()
 
 add_subdirectory(lib)
+if(GLOW_PYTHON)
+  add_subdirectory(apps/python)
+endif()
+if(GLOW_TESTS)
+  add_subdirectory(tests/core)
+endif()
 if(GLOW_CORE_ONLY)
   return()
 endif()

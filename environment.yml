@@ -35,6 +35,8 @@ dependencies:
   - ruff
   - mypy
   - numpy
+  - pytest
+  - auditwheel
   - types-pyyaml
   - python=3.12
   - pip

@@ -1,8 +1,20 @@
 # The core needs only Halide and headers.
 find_package(Threads REQUIRED)
+if(SKBUILD)
+  # pip has put fmt and Halide among Python's packages.
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  execute_process(
+    COMMAND ${Python_EXECUTABLE} -c "import importlib.util as u; print(*u.find_spec('halide').submodule_search_locations)"
+    OUTPUT_VARIABLE halide OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(halide_hints ${halide}/lib/cmake ${halide}/lib64/cmake)
+  set(fmt_ROOT ${halide}/../cmeel.prefix)
+else()
+  find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+endif()
 find_package(fmt REQUIRED)
-find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
-find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+if(GLOW_OPENCL)
+  find_path(OPENCL_INCLUDE_DIR CL/cl.h REQUIRED)
+endif()
 
 # Halide's wheel keeps its CMake package inside site-packages.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
@@ -10,7 +22,9 @@ foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   list(APPEND halide_hints ${found})
 endforeach()
 find_package(HalideHelpers 21 REQUIRED HINTS ${halide_hints})
-find_package(Halide 21 REQUIRED HINTS ${halide_hints})
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(Halide 21 REQUIRED HINTS ${halide_hints})
+endif()
 
 if(GLOW_CORE_ONLY)
   set(GLOW_FMT fmt::fmt-header-only)

@@ -1,12 +1,14 @@
-# glow_layer(NAME USES layers... LINKS libraries... [SOURCES files...]) makes lib/NAME the library glow_NAME,
-# from all its files unless SOURCES are given. A layer's include path holds only its own folder and those that
+# glow_layer(NAME USES layers... LINKS libraries... [SOURCES files... | WITHOUT files...]) makes lib/NAME the
+# library glow_NAME, from all its files unless some are named. A layer's include path holds only its own folder and those that
 # it uses, so that the compiler enforces the architecture.
 function(glow_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SOURCES;WITHOUT")
   list(TRANSFORM arg_SOURCES PREPEND ${name}/ OUTPUT_VARIABLE sources)
   if(NOT sources)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   endif()
+  list(TRANSFORM arg_WITHOUT PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/${name}/)
+  list(REMOVE_ITEM sources ${arg_WITHOUT})
   list(TRANSFORM arg_USES PREPEND glow_)
   set(include_dir ${PROJECT_BINARY_DIR}/include/${name})
   file(MAKE_DIRECTORY ${include_dir})

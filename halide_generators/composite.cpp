@@ -14,10 +14,10 @@ class Mixing : public Kernel<Derived> {
   GeneratorInput<float> weight_offset{"weight_offset"}, weight_gain{"weight_gain"};
 
  protected:
-  using Kernel<Derived>::x, Kernel<Derived>::y;
+  using Kernel<Derived>::x;
 
-  Expr mixed(const Expr& light, int k) {
-    const Expr factor = clamp(weight_offset + weight_gain * channel_of(weight.at(k), x, y, k), 0.F, 1e6F);
+  Expr mixed(const Expr& light, const Expr& row, int k) {
+    const Expr factor = clamp(weight_offset + weight_gain * channel_of(weight.at(k), x, row, k), 0.F, 1e6F);
     return clamp(light, 0.F, ceiling) * select(weighted, factor, 1.F);
   }
 };
@@ -30,7 +30,7 @@ class Mix : public Mixing<Mix> {
   Output<Buffer<float, 3>> output{"output"};
 
   void generate() {
-    const auto channel = [&](int k) { return min(mixed(input(x, y, k) * gain[k], k), brightest); };
+    const auto channel = [&](int k) { return min(mixed(input(x, y, k) * gain[k], y, k), brightest); };
     output(x, y, c) = mux(c, {channel(0), channel(1), channel(2)});
 
     schedule_colours(output, output);
@@ -46,7 +46,8 @@ class Composite : public Mixing<Composite> {
   /// first beauty is then read, and a fourth channel is copied.
   GeneratorParam<int> interleaved{"interleaved", 0};
 
-  Input<Buffer<void, 3>[3]> beauty{"beauty"};
+  /// It and the result may be a batch. In the other inputs its images lie one below the other.
+  Input<Buffer<void, 4>[3]> beauty{"beauty"};
   /// Still to be filtered down its columns, by a bank of one group of taps.
   Input<Buffer<float, 3>> light{"light"};
   Input<Buffer<int32_t, 1>> first{"first"};
@@ -56,13 +57,13 @@ class Composite : public Mixing<Composite> {
   Input<Buffer<float, 2>> holdout{"holdout"};
   /// For a GPU: the beauty and the result start at multiples of 16 bytes.
   Input<bool> is_aligned{"is_aligned"};
-  Output<Buffer<void, 3>> result{"result"};
+  Output<Buffer<void, 4>> result{"result"};
 
   void generate() {
     const int channels = std::max(3, interleaved.value());
     std::vector<Expr> pixel{blended(0), blended(1), blended(2)};
     if (channels == 4) pixel.push_back(beauty_bits(3));
-    result(x, y, c) = mux(c, pixel);
+    result(x, y, c, image) = mux(c, pixel);
 
     describe_layout();
     result.dim(2).set_bounds(0, channels);
@@ -70,38 +71,40 @@ class Composite : public Mixing<Composite> {
     const Expr is_plain = !screen && !drained && !held_out && !weighted;
     if (on_gpu()) schedule_aligned(is_plain && is_aligned);
     schedule_pixels(result);
+    if (on_gpu()) result.gpu_blocks(image);
     if (!on_gpu()) result.specialize(is_plain);
   }
 
  private:
   Expr beauty_bits(int k) {
-    return interleaved.value() > 0 ? beauty[0](x, y, k) : channel_of(beauty.at(k), x, y, k);
+    return interleaved.value() > 0 ? beauty[0](x, y, k, image) : channel_of(beauty.at(k), x, y, k, image);
   }
 
   Expr blended(int k) {
     const Bank bank{first, taps};
+    const Expr row = on_gpu() ? y + image * beauty.at(0).dim(1).extent() : Expr(y);
     Expr filtered = 0.F;
     for (int tap = 0; tap < tap_padding; ++tap)
-      filtered += bank.weight(y, tap, light.dim(1)) * light(x, bank.place(y, tap, light.dim(1)), k);
+      filtered += bank.weight(row, tap, light.dim(1)) * light(x, bank.place(row, tap, light.dim(1)), k);
 
     const Expr bits = beauty_bits(k);
     const Expr b = value_of(bits);
-    const Expr g = mixed(filtered, k);
+    const Expr g = mixed(filtered, row, k);
     const Expr change = select(screen, min(g, brightest) * clamp(1 - b, 0.F, 1e7F), drained,
-                               g - clamp(b, 0.F, drain(x, y, k)), g);
-    const Expr added = change * select(held_out, max(1 - holdout(x, y), 0.F), 1.F);
+                               g - clamp(b, 0.F, drain(x, row, k)), g);
+    const Expr added = change * select(held_out, max(1 - holdout(x, row), 0.F), 1.F);
     return select(is_number(bits) && added != 0, bits_of(bits.type(), b + added), bits);
   }
 
-  /// A CPU needs to know the layout to use vectors. A GPU takes any.
+  /// A GPU takes any layout.
   void describe_layout() {
     const int step = interleaved;
     if (step == 0 && !on_gpu()) return;
     for (int k = 0; k < 3; ++k) beauty.at(k).dim(0).set_stride(Expr());
     result.dim(0).set_stride(Expr());
     if (step == 0) return;
-    beauty.at(0).dim(0).set_stride(step).dim(2).set_stride(1).set_bounds(0, step);
-    result.dim(0).set_stride(step).dim(2).set_stride(1);
+    promise_interleaving(beauty.at(0), step);
+    promise_interleaving(result, step);
   }
 
   /// Four pixels at a time, where every row allows it.
@@ -110,10 +113,10 @@ class Composite : public Mixing<Composite> {
     promise_alignment(light);
     light.dim(0).set_min(left);
     applies = applies && result.dim(0).extent() % 4 == 0;
-    const auto require_planar = [&](OutputImageParam image) {
-      image.set_host_alignment(16);
-      applies = applies && image.dim(0).stride() == 1 && image.dim(1).stride() % 4 == 0 &&
-                image.dim(2).stride() % 4 == 0;
+    const auto require_planar = [&](OutputImageParam pixels) {
+      pixels.set_host_alignment(16);
+      applies = applies && pixels.dim(0).stride() == 1;
+      for (const int d : {1, 2, 3}) applies = applies && pixels.dim(d).stride() % 4 == 0;
     };
     require_planar(result);
     for (int k = 0; k < 3; ++k) {
@@ -125,7 +128,8 @@ class Composite : public Mixing<Composite> {
         .split(x, x, lane, 4)
         .reorder(lane, c)
         .vectorize(lane)
-        .gpu_tile(x, y, xi, yi, 32, 4, TailStrategy::GuardWithIf);
+        .gpu_tile(x, y, xi, yi, 32, 4, TailStrategy::GuardWithIf)
+.gpu_blocks(image);
   }
 };
 

@@ -68,8 +68,14 @@ inline Expr graded(const Expr& value, const Expr& scale, const Expr& offset, con
 
 /// Channel `k` of an image of three, or the only channel of an image of one. Kernels take whole images, not a
 /// view of each channel, because NVIDIA's OpenCL crashes on releasing views that partly overlap.
-inline Expr channel_of(const ImageParam& image, const Expr& x, const Expr& y, const Expr& k) {
-  return image(x, y, clamp(k, image.dim(2).min(), image.dim(2).max()));
+template <class... Place>
+Expr channel_of(const ImageParam& image, const Expr& x, const Expr& y, const Expr& k, const Place&... more) {
+  return image(x, y, clamp(k, image.dim(2).min(), image.dim(2).max()), more...);
+}
+
+/// A CPU needs to know that a pixel's `channels` lie side by side, to use vectors.
+inline void promise_interleaving(OutputImageParam pixels, int channels) {
+  pixels.dim(0).set_stride(channels).dim(2).set_stride(1).set_bounds(0, channels);
 }
 
 /// Lets a GPU load four floats of a working image at a time.
@@ -88,7 +94,7 @@ class Kernel : public Generator<Derived> {
   }
 
  protected:
-  Var x{"x"}, y{"y"}, c{"c"}, xi{"xi"}, yi{"yi"};
+  Var x{"x"}, y{"y"}, c{"c"}, image{"image"}, xi{"xi"}, yi{"yi"};
 
   int lanes() const { return this->template natural_vector_size<float>(); }
 

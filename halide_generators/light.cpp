@@ -7,11 +7,10 @@ namespace glow::kernels {
 /// Adds one term to the source: a colour, graded, thresholded and weighted, times a gain.
 class Emit : public Kernel<Emit> {
  public:
-  /// 3 or 4 where each row of the first colour holds whole pixels of that many channels. The others are not
-  /// read.
+  /// 3 or 4 where the first colour is whole pixels of that many channels, and the others are not read. A GPU
+  /// takes those in any layout, and puts the images of a batch one below the other.
   GeneratorParam<int> interleaved{"interleaved", 0};
-
-  Input<Buffer<void, 2>[3]> colour{"colour"};
+  Input<Buffer<>[3]> colour{"colour"};
   Input<Buffer<float, 2>[3]> weight{"weight"};
   Input<float[3]> gain{"gain"};
   Input<bool> weighted{"weighted"}, shaped{"shaped"}, accumulate{"accumulate"};
@@ -25,7 +24,7 @@ class Emit : public Kernel<Emit> {
     std::vector<Expr> plain;
     std::vector<Expr> bright;
     for (int k = 0; k < 3; ++k) {
-      plain.push_back(light_of(step > 0 ? colour[0](step * x + k, y) : colour[k](x, y)));
+      plain.push_back(light_of(step > 0 ? sample_of(colour.at(0), k) : colour[k](x, y)));
       bright.push_back(graded(plain[k], scale, offset, ceiling));
     }
     const Expr peak = max(bright[0], bright[1], bright[2]);
@@ -41,12 +40,27 @@ class Emit : public Kernel<Emit> {
     }
     source(x, y, c) = select(accumulate, before(x, y, c), 0.F) + mux(c, term);
 
+    for (int k = 1; step > 0 && k < 3; ++k) colour.at(k).dim(0).set_stride(Expr());
     schedule_colours(source, source);
     if (!on_gpu()) passed.compute_at(source, x).vectorize(x, lanes(), TailStrategy::GuardWithIf);
     // Planar pixels are three streams from memory, but these are one, which alone cannot keep a core busy.
-    if (step > 0) source.prefetch(colour.at(0), x, x, 12, PrefetchBoundStrategy::NonFaulting);
+    if (step > 0 && !on_gpu()) source.prefetch(colour.at(0), x, x, 12, PrefetchBoundStrategy::NonFaulting);
     source.specialize(!weighted && !shaped && !accumulate);
     source.specialize(!shaped);
+  }
+
+ private:
+  Expr sample_of(ImageParam pixels, int k) {
+    if (!on_gpu()) {
+      promise_interleaving(pixels, interleaved);
+      return pixels(x, y, k, 0);
+    }
+    pixels.dim(0).set_stride(Expr());
+    const auto top = pixels.dim(1).min();
+    const Expr height = max(pixels.dim(1).extent(), 1);
+    const Expr row = cast<uint32_t>(y - top);
+    return pixels(x, clamp(top + cast<int>(row % cast<uint32_t>(height)), top, pixels.dim(1).max()), k,
+                  clamp(cast<int>(row / cast<uint32_t>(height)), 0, pixels.dim(3).max()));
   }
 };
 

@@ -66,18 +66,17 @@ class Quantise : public Kernel<Quantise> {
   }
 };
 
-/// Copies one channel between two layouts of any strides.
+/// Copies pixels between two layouts of any strides, on a GPU.
 class Restride : public Kernel<Restride> {
  public:
-  Input<Buffer<void, 2>> input{"input"};
-  Output<Buffer<void, 2>> output{"output"};
+  Input<Buffer<void, 4>> input{"input"};
+  Output<Buffer<void, 4>> output{"output"};
 
   void generate() {
-    output(x, y) = input(x, y);
-
+    output(x, y, c, image) = input(x, y, c, image);
     input.dim(0).set_stride(Expr());
     output.dim(0).set_stride(Expr());
-    schedule_pixels(output);
+    schedule_threads(output.reorder(c, x, y)).gpu_blocks(image);
   }
 };
 

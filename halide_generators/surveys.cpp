@@ -10,36 +10,82 @@ class Survey : public Kernel<Derived> {
 
   void answer(Func found, const std::vector<Expr>& values) {
     found(x) = mux(x, values);
-    if (on_gpu()) found.gpu_single_thread();
+    if (on_gpu()) found.bound(x, 0, static_cast<int>(values.size())).unroll(x).gpu_single_thread();
   }
 
-  /// The largest of `measure`, which is never negative, over `window`. Columns first, a vector at a time.
-  /// Columns whose number modulo 4 is `skipped` are left out.
+  /// The largest of each of `measures`, which are never negative, over `window`. Columns whose number modulo 4
+  /// is `skipped` are left out.
   template <class Window>
-  Expr largest(const Expr& measure, const Window& window, const Expr& skipped = Expr()) {
+  std::vector<Expr> largest(const std::vector<Expr>& measures, const Window& window,
+                            const Expr& skipped = Expr()) {
+    Func samples;
+    samples(x, y) = Tuple(measures);
+    if (on_gpu()) return largest_by_threads(samples, window.dim(0), window.dim(1), skipped);
+
+    // Columns first, a vector at a time.
     const RDom rows(window.dim(1).min(), window.dim(1).extent());
     const RDom across(0, window.dim(0).extent());
-    Func samples;
-    Func columns;
-    Func overall;
-    samples(x, y) = measure;
-    columns(x) = cast(measure.type(), 0);
-    columns(x) = max(columns(x), samples(x + window.dim(0).min(), rows));
-    if (skipped.defined()) columns(x) = select((x & 3) == skipped, cast(measure.type(), 0), columns(x));
-    overall() = cast(measure.type(), 0);
-    overall() = max(overall(), columns(across));
-
+    const Expr zero = cast(measures[0].type(), 0);
+    Func columns = maxima({x}, samples(x + window.dim(0).min(), rows));
     this->schedule_column_totals(columns, rows, 4);
-    overall.compute_root();
-    if (on_gpu()) {
-      if (skipped.defined()) columns.update(1).gpu_tile(x, Var(), 64, TailStrategy::GuardWithIf);
-      overall.gpu_single_thread().update().gpu_single_thread();
-    } else {
-      if (skipped.defined()) columns.update(1).vectorize(x, 4 * lanes(), TailStrategy::GuardWithIf);
-      overall.update().atomic().vectorize(across, 4 * lanes(), TailStrategy::GuardWithIf);
+    if (skipped.defined()) {
+      columns(x) = select((x & 3) == skipped, zero, columns(x));
+      columns.update(1).vectorize(x, 4 * lanes(), TailStrategy::GuardWithIf);
     }
-    return overall();
+    std::vector<Expr> found;
+    for (const Expr& column : values_of(columns(across))) {
+      Func overall;
+      overall() = zero;
+      overall() = max(overall(), column);
+      overall.compute_root().update().atomic().vectorize(across, 4 * lanes(), TailStrategy::GuardWithIf);
+      found.push_back(overall());
+    }
+    return found;
   }
+
+ private:
+  static std::vector<Expr> values_of(const FuncRef& values) {
+    return values.size() == 1 ? std::vector<Expr>{values} : Tuple(values).as_vector();
+  }
+
+  /// For each place, the largest of each of `values` over their reduction's domain.
+  static Func maxima(const std::vector<Var>& place, const FuncRef& values) {
+    std::vector<Expr> own = values_of(values);
+    Func found;
+    found(place) = Tuple(std::vector(own.size(), cast(own[0].type(), 0)));
+    for (size_t i = 0; i < own.size(); ++i) own[i] = max(own[i], values_of(found(place))[i]);
+    found(place) = Tuple(own);
+    return found;
+  }
+
+  /// Each thread of a grid takes its own place in every tile of the window. A block then folds the grid.
+  std::vector<Expr> largest_by_threads(const Func& samples, const Internal::Dimension& across,
+                                       const Internal::Dimension& down, const Expr& skipped) {
+    constexpr int wide = 512;
+    constexpr int high = 128;
+    const RDom tile(0, (across.extent() + wide - 1) / wide, 0, (down.extent() + 4 * high - 1) / (4 * high) * 4);
+    // What lies past the last column stands for a column of the same number modulo 4.
+    const Expr column = x + wide * tile.x;
+    const Expr inside = select(column < across.extent(), column, x % 4);
+    const Func own = maxima({x, y}, samples(clamp(across.min() + inside, across.min(), across.max()),
+                                           min(down.min() + y + high * tile.y, down.max())));
+    Func grid = Func(own).in();
+    grid.compute_root().bound(x, 0, wide).bound(y, 0, high).gpu_tile(x, Var(), 128).gpu_blocks(y);
+    Func(own).update().split(tile.y, tile.y, next, 4).unroll(next).reorder(next, tile.x, tile.y);
+
+    const RDom rows(0, high);
+    Func of_column = maxima({x}, own(x, rows));
+    of_column.update().unroll(rows, 32);
+    of_column.in().compute_root().bound(x, 0, wide).gpu_tile(x, Var(), 32);
+
+    RDom columns(0, wide);
+    if (skipped.defined()) columns.where((columns & 3) != skipped);
+    Func overall = maxima({}, of_column(columns));
+    overall.update().unroll(columns, 32);
+    return values_of(overall());
+  }
+
+  RVar next{"next"};
 };
 
 /// The bits of the largest magnitude: 0 for black, and those of infinity or more if a sample is not finite.
@@ -51,7 +97,7 @@ class Peak : public Survey<Peak> {
   Output<Buffer<uint32_t, 1>> found{"found"};
 
   void generate() {
-    answer(found, {cast<uint32_t>(largest(magnitude_bits(input(x, y)), input, select(skips_fourth, 3, 4)))});
+    answer(found, {cast<uint32_t>(largest({magnitude_bits(input(x, y))}, input, select(skips_fourth, 3, 4))[0])});
   }
 };
 
@@ -61,7 +107,10 @@ class Bounds : public Survey<Bounds> {
   Input<Buffer<void, 2>> input{"input"};
   Output<Buffer<void, 1>> found{"found"};
 
-  void generate() { answer(found, {~largest(~input(x, y), input), largest(input(x, y), input)}); }
+  void generate() {
+    const std::vector<Expr> highest = largest({~input(x, y), input(x, y)}, input);
+    answer(found, {~highest[0], highest[1]});
+  }
 };
 
 /// Over finite pixels: the largest difference between channels, and the largest value.
@@ -77,7 +126,7 @@ class Extremes : public Survey<Extremes> {
     const Expr counts = is_number(r) && is_number(g) && is_number(b);
     const Expr high = max(light_of(r), light_of(g), light_of(b));
     const Expr low = min(light_of(r), light_of(g), light_of(b));
-    answer(found, {largest(select(counts, high - low, 0.F), colour[0]), largest(high, colour[0])});
+    answer(found, largest({select(counts, high - low, 0.F), high}, colour[0]));
   }
 };
 

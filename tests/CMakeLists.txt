@@ -6,7 +6,7 @@ file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
 add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/image.cpp
                           support/parser_checks.cpp support/reference.cpp)
 target_include_directories(glow_tests PRIVATE .)
-target_link_libraries(glow_tests PRIVATE glow glow_sequence GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
+target_link_libraries(glow_tests PRIVATE glow glow_sequence glow_toml_parser GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
                                          nlohmann_json::nlohmann_json PkgConfig::lcms ZLIB::ZLIB)
 set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(

@@ -57,6 +57,7 @@ def main() -> None:
     # The wheel's own programs, not their Python launchers, which would add to their time.
     peers = [Path(sysconfig.get_path("purelib")) / "OpenImageIO/bin", Path(sys.executable).parent]
     os.environ["PATH"] = os.pathsep.join(map(str, [ROOT / "build/bin", *peers, os.environ["PATH"]]))
+    os.environ["PYTHONPATH"] = str(ROOT / "build/python")
     renders = [str(path.resolve()) for path in (options.beauty, options.emission, options.layers)]
     folder = ROOT / "build/bench"
     folder.mkdir(exist_ok=True)

@@ -81,6 +81,12 @@ def write_sprites(folder: Path, picture: Pixels) -> None:
     )
 
 
+def write_arrays(folder: Path, suffix: str, pixels: Pixels) -> None:
+    for size in ("256", "hd", "uhd"):
+        np.save(folder / f"{size}{suffix}.npy", mirrored(pixels[..., :3], *SIZES[size]).astype(np.float16))
+    np.save(folder / f"16{suffix}.npy", mirrored(pixels[..., :3], 256, 256)[::16, ::16].astype(np.float16))
+
+
 def main() -> None:
     folder, beauty_path, emission_path, layers = map(Path, sys.argv[1:])
     beauty, emission = at_hd(read(beauty_path)), at_hd(read(emission_path))
@@ -118,6 +124,8 @@ def main() -> None:
     write(folder / "sprite.png", np.concatenate([sprite, disc], axis=2), "uint8")
     distance = np.hypot(*np.mgrid[-255:256, -255:256])[..., None]
     write(folder / "kernel.exr", ((1 + distance) ** -2 * (distance < 255)).astype(np.float32), "float")
+    write_arrays(folder, "", beauty)
+    write_arrays(folder, "-emission", emission)
     write_layers(folder, layers)
     write_sprites(folder, at_hd(read(TESTDATA / "beauty.exr")))
 

@@ -241,7 +241,23 @@ def light() -> Iterator[Case]:
         )
 
 
+def arrays() -> Iterator[Case]:
+    def timed(arguments: str) -> Command:
+        return Command(f"{PYTHON} {PEERS}/../arrays.py {arguments}", "seconds")
+
+    for size, label in ({"256": "256²"} | SIZES).items():
+        for form in ("float32 HWC", "float16 CHW", "uint8 HWC"):
+            job = f"{size} {form.lower().replace(' ', '_')}"
+            yield Case(f"{label}, {form}", timed(f"{job} glowtool"), "OpenCV", timed(f"{job} opencv"), 0.25)
+    for name, job, peer_name, peer, target in (
+        ("UHD, float32 HWC", "uhd float32_hwc glowtool", "NumPy's a + b", "uhd float32_hwc numpy", 2),
+        ("16², float32 HWC", "16 float32_hwc glowtool", "OpenCV", "16 float32_hwc opencv", None),
+        ("import, after NumPy", "- glowtool import", "OpenCV's", "- cv2 import", None),
+    ):
+        yield Case(name, timed(job), peer_name, timed(peer), target)
+
+
 SUITES: dict[str, Callable[[], Iterator[Case]]] = {
     suite.__name__: suite
-    for suite in (headline, sizes, exr, sources, formats, looks, sequences, everyday, diff, lens, light)
+    for suite in (headline, sizes, exr, sources, formats, looks, sequences, everyday, diff, lens, light, arrays)
 }

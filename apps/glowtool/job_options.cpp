@@ -7,6 +7,7 @@
 #include "look/values.h"
 #include "shot/find_view.h"
 #include "shot/look_reader.h"
+#include "look/idle_settings.h"
 
 namespace glow::app {
 
@@ -15,43 +16,11 @@ using Times = Parser::Times;
 
 namespace {
 
-/// What `field` would need to have an effect in this glow, or nothing if it has one.
-std::string_view lack_of(const Field& field, const GlowSettings& glow, const FrameJob& job) {
-  const std::string_view name = field.name;
-  const SourceSettings& source = glow.source;
-  // These switch their effects off, which a look may have had on.
-  if (is_listed("streaks,rays,ghosts,ring-strength", name)) return "";
-  if (field.may_wait && !field.why_idle(glow).empty()) return "the lens effect that it belongs to";
-  const bool chooses = !job.mask.empty() || source.picks_objects() || !source.glow_layers.empty() ||
-                       !source.mask_channel.empty();
-  if (name == "glow-in-alpha" && source.glow_in_alpha && chooses)
-    return "a job with no MASK and no other source";
-  if (name == "id-layer" && source.ids.empty()) return "--id";
-  if (name == "allow-unmatched" && !source.picks_objects() && source.excluded.empty() &&
-      !protected_objects(job))
-    return "--crypto, --id or --exclude";
-  if (name == "depth" && !glow.needs_depth()) return "--depth-range or --perspective";
-  if ((name == "mask-as" || name == "mask-alpha") && source.ignores_masks())
-    return source.silhouette ? "a mask, which --silhouette does not use"
-                             : "a mask, which --full-frame does not use";
-  const auto has_threshold = [](const Term& term) { return term.threshold.has_value(); };
-  const bool thresholds = source.threshold || source.full_frame || (!chooses && !source.silhouette) ||
-                          !source.speculars.empty() || std::ranges::any_of(source.cryptos, has_threshold) ||
-                          std::ranges::any_of(source.ids, has_threshold) ||
-                          std::ranges::any_of(source.glow_layers, has_threshold);
-  return name == "knee" && !thresholds ? "--threshold" : "";
-}
-
-/// These are no error, so that one script can serve for many looks.
 void warn_of_idle_options(const FrameJob& job, std::span<const Setting> settings, Console& console) {
   std::vector<GlowSettings> glows;
   for (Look& look : job.looks()) std::ranges::move(look.glows, std::back_inserter(glows));
-  for (const Setting& setting : settings) {
-    auto own = glows | std::views::filter([&](const GlowSettings& glow) { return setting.is_for(glow); });
-    const auto lack = [&](const GlowSettings& glow) { return lack_of(*setting.field, glow, job); };
-    if (std::ranges::none_of(own, &std::string_view::empty, lack))
-      console.warn(fmt::format("{} has no effect: it needs {}", setting.origin, lack(own.front())));
-  }
+  const IdleScope scope{.has_mask = !job.mask.empty(), .protects_objects = protected_objects(job).has_value()};
+  for (Text warning : warnings_of_idle(settings, glows, scope)) console.warn(warning);
   if (job.fit_mask && job.files_read().size() == 1) console.warn("--fit-mask has no effect: it needs a MASK");
 }
 

@@ -31,6 +31,7 @@ Pixels pixels_of(const ImageView& image, const std::string& name) {
   if (image.channel_stride != 0) pixels.channel_stride = image.channel_stride;
   if (image.pixel_stride != 0) pixels.pixel_stride = image.pixel_stride;
   pixels.row_stride = image.row_stride != 0 ? image.row_stride : pixels.pixel_stride * image.width;
+  if (pixels.overlaps_itself()) fail("{}: its strides make its samples overlap", name);
   return pixels;
 }
 

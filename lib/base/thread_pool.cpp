@@ -60,9 +60,11 @@ struct ThreadPool::Loop {
   size_t error_index = 0;
 };
 
-ThreadPool::ThreadPool(int threads) {
+ThreadPool::ThreadPool(int threads) : size_(std::max(threads, 1)) { start(); }
+
+void ThreadPool::start() {
   try {
-    while (size() < threads) {
+    while (std::ssize(workers_) + 1 < size_) {
       workers_.emplace_back([this] {
         std::unique_lock lock(mutex_);
         while (!stopping_) {
@@ -72,16 +74,19 @@ ThreadPool::ThreadPool(int threads) {
     }
   } catch (const std::system_error& error) {
     stop();
-    fail("cannot start {} threads: {}; use fewer --threads", threads, error.what());
+    fail("cannot start {} threads: {}; use fewer --threads", size_, error.what());
   }
 }
 
 ThreadPool::~ThreadPool() { stop(); }
 
 void ThreadPool::stop() {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   stopping_ = true;
   changed_.notify_all();
+  lock.unlock();
+  workers_.clear();
+  stopping_ = false;
 }
 
 bool ThreadPool::run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop>::iterator from) {

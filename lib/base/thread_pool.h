@@ -22,7 +22,12 @@ class ThreadPool {
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
-  int size() const { return static_cast<int>(workers_.size()) + 1; }
+  int size() const { return size_; }
+
+  // Threads do not survive a fork, so they can be ended before one and started again after it. Neither may be
+  // called during a loop, but for a start() that has nothing to do.
+  void stop();
+  void start();
 
   /// Runs task(0) … task(count − 1), starting them in that order. Task 0 runs on the calling thread, and so
   /// is the one that may take a lock which another thread holds across a loop of its own.
@@ -38,8 +43,8 @@ class ThreadPool {
  private:
   struct Loop;
   bool run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop>::iterator from);
-  void stop();
 
+  int size_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::list<Loop> loops_;

@@ -27,12 +27,6 @@ View View::translated(size_t dimension, int by) const {
   return moved;
 }
 
-View View::first_channel() const {
-  View plane = *this;
-  plane.raw_.dimensions = 2;
-  return plane;
-}
-
 View::operator halide_buffer_t*() {
   raw_.dim = shape_.data();
   raw_.host = reinterpret_cast<uint8_t*>(memory_.host.get());
@@ -62,7 +56,8 @@ View bits(const Pixels& pixels) {
           bits_type(pixels.type),
           {{box.x.begin, box.width(), samples(pixels.pixel_stride)},
            {box.y.begin, box.height(), samples(pixels.row_stride)},
-           {0, pixels.channels, samples(pixels.channel_stride)}}};
+           {0, pixels.channels, samples(pixels.channel_stride)},
+{0, pixels.images, samples(pixels.image_stride)}}};
 }
 
 View floats(const Plane& plane) { return view_of(plane, halide_type_of<float>()); }

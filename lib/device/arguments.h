@@ -24,8 +24,7 @@ class View {
 
   /// The same samples, with their positions along one dimension moved.
   View translated(size_t dimension, int by) const;
-  /// With only x and y as dimensions.
-  View first_channel() const;
+
   operator halide_buffer_t*();
 
  private:
@@ -42,7 +41,7 @@ inline halide_type_t bits_type(SampleType type) {
 /// A plane's samples as unsigned integers, which is how kernels take those that may be NaN or infinite.
 View bits(const Plane& plane);
 std::array<View, 3> bits(const RgbPlanes& colour);
-/// With x, y and the channel as dimensions.
+/// With x, y, the channel and the image as dimensions.
 View bits(const Pixels& pixels);
 /// The samples of a float plane that are known to be finite.
 View floats(const Plane& plane);

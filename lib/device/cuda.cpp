@@ -116,7 +116,11 @@ class Cuda final : public Driver {
     fail("the driver says: {}", message ? message : std::to_string(status));
   }
 
+  #ifdef _WIN32
+  SharedLibrary library_{"nvcuda.dll"};
+#else
   SharedLibrary library_{"libcuda.so.1"};
+#endif
 };
 
 const Cuda& cuda() {
@@ -129,10 +133,13 @@ const Cuda& cuda() {
 const Driver& cuda_driver() { return cuda(); }
 
 Memory cuda_memory(const void* pointer) {
-  const auto address = reinterpret_cast<uintptr_t>(pointer);
-  const std::optional<int> card = cuda().card_holding(address);
+  const std::optional<int> card = cuda().card_holding(reinterpret_cast<uintptr_t>(pointer));
   if (!card) fail("its pixels are not in CUDA device memory");
-  return {open_device({DeviceKind::cuda, card}), nullptr, address};
+  return cuda_memory(pointer, *card);
+}
+
+Memory cuda_memory(const void* pointer, int card) {
+  return {open_device({DeviceKind::cuda, card}), nullptr, reinterpret_cast<uintptr_t>(pointer)};
 }
 
 // All our kernels run on the default stream, which is what lets their memory be used again without waiting.

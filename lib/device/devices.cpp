@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <utility>
+#include <atomic>
 
 #include "base/error.h"
 #include "base/os/machine.h"
@@ -17,7 +18,12 @@ constexpr std::string_view kind_names = "cpu|cuda|opencl|auto";
 constexpr std::array gpu_kinds{DeviceKind::cuda, DeviceKind::opencl};
 
 const Driver& driver_of(DeviceKind kind) {
-  return kind == DeviceKind::cuda ? cuda_driver() : opencl_driver();
+  if (kind == DeviceKind::cuda) return cuda_driver();
+#ifdef GLOW_OPENCL
+  return opencl_driver();
+#else
+  fail("this build leaves OpenCL out");
+#endif
 }
 
 /// Never empty: with no devices, one entry says why.
@@ -31,6 +37,9 @@ std::vector<DeviceInfo> devices_of(DeviceKind kind) {
   }
 }
 
+/// By DeviceKind. Finding one here saves asking its driver for the list of devices.
+std::array<std::atomic<const Device*>, 3> running{};
+
 const Device& start(const DeviceInfo& info) {
   if (!info.problem.empty()) fail("{}: {}", info.id(), info.problem);
   // Never destroyed, because at exit Halide's runtime may have released their memory already. A GPU that
@@ -42,6 +51,7 @@ const Device& start(const DeviceInfo& info) {
   if (!gpu) gpu = std::make_unique<Gpu>(info, driver_of(info.kind));
   if (gpu->info().index != info.index)
     fail("{}: this process uses {} already; run one process for each", info.id(), gpu->info().id());
+  running.at(static_cast<size_t>(info.kind)) = gpu.get();
   return *gpu;
 }
 
@@ -59,6 +69,8 @@ const Device& first_working_gpu() {
 }
 
 const Device& named_gpu(const DeviceChoice& choice) {
+  if (const Device* gpu = running.at(static_cast<size_t>(choice.kind)); gpu && gpu->info().index == choice.index)
+    return *gpu;
   const std::vector<DeviceInfo> devices = devices_of(choice.kind);
   if (!choice.index || !devices[0].index) {
     const auto real = std::ranges::find_if(

@@ -67,10 +67,11 @@ struct Dimension {
   int count;
 };
 
-std::array<Dimension, 3> dimensions_of(const Pixels& pixels) {
+std::array<Dimension, 4> dimensions_of(const Pixels& pixels) {
   return {{{pixels.pixel_stride, pixels.box.width()},
            {pixels.row_stride, pixels.box.height()},
-           {pixels.channel_stride, pixels.channels}}};
+           {pixels.channel_stride, pixels.channels},
+{pixels.image_stride, pixels.images}}};
 }
 
 /// The address of the lowest byte, and the one after the highest.
@@ -88,9 +89,13 @@ Pixels Pixels::interleaved(Memory first, SampleType type, const Box& box, int ch
   return {std::move(first), type, box, channels, size * channels, size * channels * box.width(), size};
 }
 
-Pixels Pixels::of(const Plane& plane) {
+Pixels Pixels::of(const Plane& plane, int images) {
   const ptrdiff_t size = size_of(plane.type());
-  return {plane.memory(), plane.type(), plane.box(), 1, size, size * plane.stride(), 0};
+  Pixels pixels{plane.memory(), plane.type(), plane.box(), 1, size, size * plane.stride(), 0, images};
+  if (images == 1) return pixels;
+  pixels.box.y.end = pixels.box.y.begin + plane.box().height() / images;
+  pixels.image_stride = pixels.row_stride * pixels.box.height();
+  return pixels;
 }
 
 Pixels Pixels::rows(Range wanted) const {
@@ -104,6 +109,14 @@ Pixels Pixels::slice(Range wanted) const {
   Pixels part = *this;
   part.first = first.at(wanted.begin * channel_stride);
   part.channels = wanted.size();
+  return part;
+}
+
+Pixels Pixels::some_images(Range wanted) const {
+  Pixels part = *this;
+  part.first = first.at(wanted.begin * image_stride);
+  part.images = wanted.size();
+  if (part.images == 1) part.image_stride = 0;
   return part;
 }
 
@@ -131,7 +144,7 @@ bool Pixels::suits_kernels() const {
          std::ranges::all_of(dimensions_of(*this), is_usable);
 }
 
-bool Pixels::is_planar() const { return pixel_stride == size_of(type) && row_stride > 0 && suits_kernels(); }
+bool Pixels::is_planar() const { return images == 1 && pixel_stride == size_of(type) && row_stride > 0 && suits_kernels(); }
 
 bool Pixels::is_interleaved() const {
   return channel_stride == size_of(type) && pixel_stride == channels * channel_stride && suits_kernels();

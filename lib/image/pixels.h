@@ -17,14 +17,21 @@ struct Pixels {
   ptrdiff_t pixel_stride = 0;
   ptrdiff_t row_stride = 0;
   ptrdiff_t channel_stride = 0;
+  /// A batch has several images of this layout. What is said below of rows holds for each of them.
+  int images = 1;
+  ptrdiff_t image_stride = 0;
 
   /// With no gaps.
   static Pixels interleaved(Memory first, SampleType type, const Box& box, int channels);
-  static Pixels of(const Plane& plane);
+  /// The plane may hold several images, one below the other.
+  static Pixels of(const Plane& plane, int images = 1);
 
   // Parts of the same samples.
   Pixels rows(Range wanted) const;
   Pixels slice(Range wanted) const;
+  Pixels some_images(Range wanted) const;
+  /// The window that its images would fill, one below the other.
+  Box stacked_box() const { return {box.x, {box.y.begin, box.y.begin + images * box.height()}}; }
   /// Of planar pixels.
   Plane plane(int channel) const;
   /// Of interleaved pixels: one plane, whose rows hold every sample of every channel.

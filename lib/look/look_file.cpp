@@ -1,5 +1,7 @@
 #include "look/look_file.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "look/builtin.h"
 #include "look/toml_text.h"
@@ -7,12 +9,14 @@
 namespace glow {
 namespace {
 
-Term read_term(const toml::table& table, std::string_view source) {
+using Kind = TomlNode::Kind;
+
+Term read_term(const TomlNode& table, std::string_view source) {
   Term term;
-  for (const auto& entry : table) {
-    with_context(place(source, entry.first.source()), [&] {
-      const std::string text = option_text(entry.second);
-      switch (parse_choice(entry.first.str(), "name|gain|tint|threshold")) {
+  for (const TomlNode& entry : table.items) {
+    with_context(place(source, entry.line), [&] {
+      const std::string text = option_text(entry);
+      switch (parse_choice(entry.key, "name|gain|tint|threshold")) {
         case 0: term.name = text; break;
         case 1: term.gain = Animated::parse(text); break;
         case 2: term.tint = parse_tint(text); break;
@@ -20,14 +24,14 @@ Term read_term(const toml::table& table, std::string_view source) {
       }
     });
   }
-  if (term.name.empty()) fail_usage("{}: this term has no name", place(source, table.source()));
+  if (term.name.empty()) fail_usage("{}: this term has no name", place(source, table.line));
   return term;
 }
 
-Setting read_setting(const Field& field, const toml::node& node, std::string_view source) {
-  Setting setting{&field, "", fmt::format("{}: {}", place(source, node.source()), field.name)};
-  if (field.terms && node.is_table()) {
-    setting.term = read_term(*node.as_table(), source);
+Setting read_setting(const Field& field, const TomlNode& node, std::string_view source) {
+  Setting setting{&field, "", fmt::format("{}: {}", place(source, node.line), field.name)};
+  if (field.terms && node.kind == Kind::table) {
+    setting.term = read_term(node, source);
   } else {
     setting.text = with_context(setting.origin, [&] { return option_text(node); });
   }
@@ -35,15 +39,14 @@ Setting read_setting(const Field& field, const toml::node& node, std::string_vie
 }
 
 /// The settings among a table's keys, in which those in the list `others` are passed over.
-std::vector<Setting> read_settings(const toml::table& table, std::string_view others,
+std::vector<Setting> read_settings(const TomlNode& table, std::string_view others,
                                    std::string_view source) {
   std::vector<Setting> settings;
-  for (const auto& [key, node] : table) {
-    const std::string_view name = key.str();
-    if (is_listed(others, name)) continue;
-    const Field& field = *with_context(place(source, key.source()), [&] { return &find_field(name); });
-    if (field.terms && node.is_array()) {
-      for (const toml::node& item : *node.as_array()) settings.push_back(read_setting(field, item, source));
+  for (const TomlNode& node : table.items) {
+    if (is_listed(others, node.key)) continue;
+    const Field& field = *with_context(place(source, node.line), [&] { return &find_field(node.key); });
+    if (field.terms && node.kind == Kind::list) {
+      for (const TomlNode& item : node.items) settings.push_back(read_setting(field, item, source));
     } else {
       settings.push_back(read_setting(field, node, source));
     }
@@ -52,11 +55,11 @@ std::vector<Setting> read_settings(const toml::table& table, std::string_view ot
 }
 
 /// A file that states no version was written for the first, unless it has what only the second does.
-int version_of(const toml::table& table, std::string_view source) {
-  const bool needs_second = table.contains("base") || table.contains("glow");
-  const toml::node* stated = table.get("version");
+int version_of(const TomlNode& table, std::string_view source) {
+  const bool needs_second = table.find("base") || table.find("glow");
+  const TomlNode* stated = table.find("version");
   if (!stated) return needs_second ? 2 : 1;
-  return with_context(place(source, stated->source()) + ": version", [&] {
+  return with_context(place(source, stated->line) + ": version", [&] {
     const int version = parse_integer(option_text(*stated), 1);
     if (version > look_format_version)
       fail_usage("{} needs a newer glowtool; this one reads up to {}", version, look_format_version);
@@ -67,26 +70,28 @@ int version_of(const toml::table& table, std::string_view source) {
 
 /// Writes in each default of version 1 that has since changed, unless the file has a value of its own. A
 /// release that changes a default adds the old one here.
-void migrate_from_version_1(toml::table& table) {
-  table.insert("edge", "mirror");
-  table.insert("recover", 0);
+void migrate_from_version_1(TomlNode& table) {
+  for (const auto& [key, text] : {std::pair{"edge", "mirror"}, {"recover", "0"}}) {
+    if (!table.find(key)) table.items.push_back({Kind::string, key, text});
+  }
 }
 
-LookFile base_of(const toml::table& table, std::string_view source, const BaseLoader& load_base) {
-  const toml::node* base = table.get("base");
+LookFile base_of(const TomlNode& table, std::string_view source, const BaseLoader& load_base) {
+  const TomlNode* base = table.find("base");
   if (!base) return {};
-  return with_context(place(source, base->source()) + ": base", [&] {
-    if (base->value_or(std::string()).empty()) fail_usage("expected the name of a look, in quotes");
+  return with_context(place(source, base->line) + ": base", [&] {
+    if (base->kind != Kind::string || base->text.empty()) fail_usage("expected the name of a look, in quotes");
     return load_base(option_text(*base));
   });
 }
 
-LookFile read_stack(const toml::table& table, std::string_view source, const BaseLoader& load_base) {
-  const toml::node& glows = *table.get("glow");
-  if (!glows.is_array_of_tables())
-    fail_usage("{}: start each glow with [[glow]]", place(source, glows.source()));
-  if (const toml::node* base = table.get("base"))
-    fail_usage("{}: base: belongs under a [[glow]]", place(source, base->source()));
+LookFile read_stack(const TomlNode& table, std::string_view source, const BaseLoader& load_base) {
+  const TomlNode& glows = *table.find("glow");
+  if (glows.kind != Kind::list || glows.items.empty() ||
+ std::ranges::count(glows.items, Kind::table, &TomlNode::kind) != std::ssize(glows.items))
+    fail_usage("{}: start each glow with [[glow]]", place(source, glows.line));
+  if (const TomlNode* base = table.find("base"))
+    fail_usage("{}: base: belongs under a [[glow]]", place(source, base->line));
   const std::vector<Setting> shared = read_settings(table, "version,description,glow", source);
   for (const Setting& setting : shared) {
     if (setting.term)
@@ -95,15 +100,15 @@ LookFile read_stack(const toml::table& table, std::string_view source, const Bas
   }
 
   LookFile stack{.look = {.glows = {}}};
-  for (const toml::node& glow : *glows.as_array()) {
-    const std::vector<Setting> settings = read_settings(*glow.as_table(), "base", source);
+  for (const TomlNode& glow : glows.items) {
+    const std::vector<Setting> settings = read_settings(glow, "base", source);
     for (const Setting& setting : settings) {
       if (setting.field->is_of_whole_look)
         fail_usage("{}: is the same for every glow; put it above the first [[glow]]", setting.origin);
     }
-    LookFile next = base_of(*glow.as_table(), source, load_base);
+    LookFile next = base_of(glow, source, load_base);
     next.look = with_settings(std::move(next.look), settings);
-    stack.append(std::move(next), place(source, glow.source()), shared);
+    stack.append(std::move(next), place(source, glow.line), shared);
   }
   stack.look = with_settings(std::move(stack.look), shared);
   return stack;
@@ -155,16 +160,17 @@ LookFile parse_builtin_look(const std::string& name) {
 }
 
 LookFile parse_look_file(std::string_view text, std::string_view source, const BaseLoader& load_base) {
-  toml::table table = parse_toml(text, source);
-  if (table.empty()) fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
+  TomlNode table = parse_toml(text, source);
+  if (table.items.empty()) fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
   // First, because a newer format may have settings that are unknown here.
   if (version_of(table, source) == 1) migrate_from_version_1(table);
 
   LookFile file =
-      table.contains("glow") ? read_stack(table, source, load_base) : base_of(table, source, load_base);
-  if (!table.contains("glow"))
+      table.find("glow") ? read_stack(table, source, load_base) : base_of(table, source, load_base);
+  if (!table.find("glow"))
     file.look = with_settings(std::move(file.look), read_settings(table, "version,description,base", source));
-  file.description = table["description"].value_or("");
+  const TomlNode* description = table.find("description");
+  file.description = description ? description->text : "";
   return file;
 }
 

@@ -3,11 +3,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "base/error.h"
 #include "base/text.h"
-#include "look/values.h"
 
 namespace glow {
 namespace {
@@ -26,11 +24,9 @@ std::string with_stray_bytes(std::string text) {
   return text;
 }
 
-std::string scalar_text(const toml::node& node) {
-  if (const auto* text = node.as_string()) return with_stray_bytes(text->get());
-  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
-  if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
-  if (const auto* number = node.as_floating_point()) return to_text(number->get());
+std::string scalar_text(const TomlNode& node) {
+  if (node.kind == TomlNode::Kind::string) return with_stray_bytes(node.text);
+  if (node.kind == TomlNode::Kind::scalar) return node.text;
   fail_usage("expected a number, a text in quotes or a list of numbers");
 }
 
@@ -59,31 +55,39 @@ void check_depth(std::string_view text, std::string_view source) {
 
 }  // namespace
 
-toml::table parse_toml(std::string_view text, std::string_view source) {
+const TomlNode* TomlNode::find(std::string_view name) const {
+  const auto found = std::ranges::find(items, name, &TomlNode::key);
+  return found == items.end() ? nullptr : &*found;
+}
+
+void fail_syntax(std::string_view source, int line, std::string_view reason) {
+  fail_usage("{}: {}; a look file is TOML in UTF-8", place(source, line), reason);
+}
+
+TomlNode parse_toml(std::string_view text, std::string_view source) {
   check_depth(text, source);
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    fail_usage("{}: {}; a look file is TOML in UTF-8", place(source, error.source()), error.description());
-  }
+  return parse_toml_tree(text, source);
 }
 
-std::string place(std::string_view source, const toml::source_region& region) {
-  return fmt::format("{}: line {}", source, region.begin.line);
+std::string place(std::string_view source, int line) {
+  return line > 0 ? fmt::format("{}: line {}", source, line) : std::string(source);
 }
 
-std::string option_text(const toml::node& node) {
-  if (!node.is_array()) return scalar_text(node);
+std::string option_text(const TomlNode& node) {
+  if (node.kind != TomlNode::Kind::list) return scalar_text(node);
   std::vector<std::string> items;
-  for (const toml::node& item : *node.as_array()) items.push_back(scalar_text(item));
+  std::ranges::transform(node.items, std::back_inserter(items), scalar_text);
   return fmt::format("{}", fmt::join(items, ","));
 }
 
 std::string toml_string(const std::string& text) {
-  std::ostringstream stream;
-  stream << toml::toml_formatter(toml::value(to_utf8(text, first_stray_byte)),
-                                 toml::format_flags::allow_unicode_strings);
-  return stream.str();
+  std::string quoted = "\"";
+  for (const char letter : to_utf8(text, first_stray_byte)) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += code < ' ' || code == 0x7f ? fmt::format("\\u{:04X}", code) : std::string(1, letter);
+  }
+  return quoted + '"';
 }
 
 std::string toml_value(const std::string& text) {

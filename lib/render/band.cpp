@@ -2,10 +2,35 @@
 
 #include "device/device.h"
 #include "render/pixels/samples.h"
+#include "plan/resize.h"
 
 namespace glow {
 
 using Fit = Stream::Fit;
+
+void Stream::stretch(const Box& own, const Box& display) {
+  own_ = own;
+  display_ = display;
+  stretch_ = resize(own, display);
+}
+
+RgbPlanes Stream::place(const RgbPlanes& colour, Range rows) const {
+  if (stretch_.empty()) return colour;
+  const Box window{display_.x, overlap(display_.y, rows)};
+  return window.empty() ? RgbPlanes{} : filtered(colour, own_, stretch_, window);
+}
+
+Range Stream::own_rows(Range rows) const {
+  if (stretch_.empty()) return rows;
+  const auto convert = [&](int y) {
+    return own_.y.begin + static_cast<int>(int64_t{y - display_.y.begin} * own_.height() / display_.height());
+  };
+  return {convert(rows.begin), convert(rows.end)};
+}
+
+Range Stream::rows_to_read(Range rows) const {
+  return stretch_.empty() ? rows : rows_needed(stretch_, overlap(rows, display_.y));
+}
 
 Band::Band(Range rows, const Canvas& canvas, const Cell& cell, std::shared_ptr<Band> sheet)
     : rows_(rows), canvas_(canvas), cell_(cell), sheet_(std::move(sheet)) {}
@@ -62,7 +87,7 @@ std::optional<Pixels> Band::interleaved(const ChannelRefs& refs) {
 
 std::optional<Content> Band::content_of(const Stream& stream) {
   const auto pixels = stream.interleaved(rows_);
-  if (!pixels) return std::nullopt;
+  if (!pixels || pixels->first.gpu) return std::nullopt;
   if (!contents_.contains(&stream)) contents_[&stream] = glow::content_of(*pixels);
   return contents_[&stream];
 }

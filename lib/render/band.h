@@ -12,6 +12,7 @@
 #include "image/pixels.h"
 #include "render/canvas.h"
 #include "render/pixels/survey.h"
+#include "plan/step.h"
 
 namespace glow {
 
@@ -44,17 +45,26 @@ class Stream {
   /// `channel` as it is stored, with any others that come at no further cost, over what `rows` of the beauty
   /// need. Where a plane has no samples it is black.
   virtual std::map<size_t, Plane> read(Range rows, size_t channel) const = 0;
-  /// Its rows where they lie, if they are interleaved RGB or RGBA floats that the kernels can take as they
-  /// are.
+  /// Its rows where they lie, if they are RGB or RGBA floats that the kernels can take as they are: interleaved
+  /// on the host, or in any layout on a GPU.
   virtual std::optional<Pixels> interleaved(Range /*rows*/) const { return std::nullopt; }
 
-  // A stream that is stretched overrides these.
   /// Planes from read(), or made of them, where they lie on the beauty.
-  virtual RgbPlanes place(const RgbPlanes& colour, Range /*rows*/) const { return colour; }
+  RgbPlanes place(const RgbPlanes& colour, Range rows) const;
   /// Its own rows that correspond to `rows` of the beauty. Bands do not share any.
-  virtual Range own_rows(Range rows) const { return rows; }
+  Range own_rows(Range rows) const;
+
+ protected:
+  /// Makes its window `own` cover `display`, which has another size.
+  void stretch(const Box& own, const Box& display);
+  /// Its own rows that place() needs for `rows` of the beauty.
+  Range rows_to_read(Range rows) const;
 
  private:
+  Box own_;
+  Box display_;
+  /// Empty unless it is stretched.
+  std::vector<Step> stretch_;
   Facts facts_;
 };
 

@@ -96,7 +96,7 @@ BandGraph::Unfiltered BandGraph::before_last_filter(NodeId id, Range rows) {
 
 void BandGraph::composite_strip(const Composite& composite, const std::array<Pixels, 3>& base,
                                 const Pixels& result) {
-  const Range rows = result.box.y;
+  const Range rows = result.stacked_box().y;
   // The compositor also does the light's last Mix, which saves a pass over the strip.
   const Mix* last_mix = operation_of<Mix>(composite.light);
   const Mix mix = last_mix && last_mix->gain == Mix{}.gain ? *last_mix : Mix{.from = composite.light};

@@ -6,7 +6,7 @@
 namespace glow {
 
 RenderContext::RenderContext(int threads)
-    : pool(affordable_threads(threads > 0 ? threads : usable_cores())) {}
+    : RenderContext(std::make_shared<ThreadPool>(affordable_threads(threads))) {}
 
 std::shared_future<const Device*> RenderContext::device(const DeviceChoice& choice) {
   const std::string name = choice.automatic ? "auto" : DeviceInfo{choice.kind, choice.index}.id();

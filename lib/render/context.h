@@ -15,8 +15,10 @@ class RenderContext {
  public:
   /// 0 threads are as many as there are cores. A limit on memory may leave room for fewer.
   explicit RenderContext(int threads);
+  /// With threads that others use too.
+  explicit RenderContext(std::shared_ptr<ThreadPool> threads) : pool(*threads), own_pool_(std::move(threads)) {}
 
-  ThreadPool pool;
+  ThreadPool& pool;
   PlanCache plans;
   Cache<KernelSpectra> spectra;
   /// For the caller's kernel and aperture images. Spectra are kept only for as long as those stay in one
@@ -29,6 +31,7 @@ class RenderContext {
   std::shared_future<const Device*> device(const DeviceChoice& choice);
 
  private:
+  std::shared_ptr<ThreadPool> own_pool_;
   std::mutex mutex_;
   std::map<std::string, std::shared_future<const Device*>> devices_;
 };

@@ -10,19 +10,18 @@ namespace {
 constexpr double no_ceiling = 1e30;
 
 void add_emitter(const Emitter& emitter, const Surface& target, bool accumulate) {
-  const auto colour = on_device(emitter.colour, target.box(), target.device());
-  const auto colour_bits = [&](size_t c) {
-    return emitter.interleaved ? bits(emitter.interleaved->as_one_plane()) : colour[c].bits();
-  };
+  const auto& pixels = emitter.interleaved;
+  const Channels colour = pixels ? Channels{} : on_device(emitter.colour, target.box(), target.device());
+  const auto colour_bits = [&](size_t c) { return pixels ? bits(*pixels) : colour[c].bits(); };
   constexpr std::array for_half{kernels::emit_half, kernels::emit_half_3, kernels::emit_half_4};
   constexpr std::array for_float{kernels::emit_float, kernels::emit_float_3, kernels::emit_float_4};
-  const size_t layout = emitter.interleaved ? emitter.interleaved->channels - 2 : 0;
+  const size_t layout = !pixels ? 0 : pixels->first.gpu ? 1 : pixels->channels - 2;
   const bool weighted = !emitter.weight[0].empty();
   // The kernel wants weights of the right size even where it reads none.
   const auto weight = weighted ? on_device(emitter.weight, target.box(), target.device())
                                : std::array{target, target, target};
   const Grade& grade = emitter.grade;
-  target.device().run((colour[0].type() == SampleType::half ? for_half : for_float).at(layout),
+  target.device().run((emitter.colour[0].type() == SampleType::half ? for_half : for_float).at(layout),
                       {.colour = {colour_bits(0), colour_bits(1), colour_bits(2)},
                        .weight = {weight[0].floats(), weight[1].floats(), weight[2].floats()},
                        .gain = emitter.gain,
@@ -47,7 +46,9 @@ bool can_skip(const Emitter& emitter, const Box& window, const Device& device) {
 
 /// The same as emit(), on the device that the emitters are on.
 RgbPlanes planes_of(std::span<const Emitter> emitters, const Box& window) {
-  const Surface light = emit(emitters, window, device_of(emitters.back().colour[0]));
+  const Emitter& last = emitters.back();
+  const Surface light =
+      emit(emitters, window, device_of(last.interleaved ? last.interleaved->first : last.colour[0].memory()));
   return light.empty() ? RgbPlanes{} : light.planes();
 }
 
@@ -74,10 +75,10 @@ std::optional<Emitter> read_term(const Emit::Term& term, const Emit& source, con
   if (const auto& pixels = emitter.interleaved) {
     // Light in the first row, as a beauty nearly always has, saves the scan of the rest.
     const int top = pixels->box.y.begin;
-    const bool is_black = content_of(pixels->rows({top, top + 1})) == Content::black &&
+    const bool is_black = !pixels->first.gpu && content_of(pixels->rows({top, top + 1})) == Content::black &&
                           band.content_of(*input->channels[0].stream) == Content::black;
     if (is_black && emitter.grade.offset <= 0) return std::nullopt;
-    emitter.colour = grey(Plane::black(pixels->type, pixels->box));
+    emitter.colour = grey(Plane::black(pixels->type, pixels->stacked_box()));
   } else {
     emitter.colour = of_one_type(read_planes(colour, band));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "look/look_file.h"
+#include "plan/stack.h"
 
 namespace glow {
 
@@ -10,6 +11,12 @@ PreparedPlan::PreparedPlan(const Look& look, const Reading& reading, int frame_n
     : plan(make_plan(look, reading.geometry, reading.wiring, frame_number,
                      shown.kind == Show::Kind::octave ? std::optional(shown.octave - 1) : std::nullopt)),
       show(shown) {}
+
+std::shared_ptr<PreparedPlan> PreparedPlan::stack_of(int images) {
+  constexpr size_t room = 4;
+  return stacks_.get(std::to_string(images), room,
+                     [&] { return std::make_shared<PreparedPlan>(stacked(plan, images)); });
+}
 
 std::shared_ptr<PreparedPlan> PlanCache::get(const Look& look, const Reading& reading, int frame_number,
                                              const Show& show) {

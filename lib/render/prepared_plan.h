@@ -7,6 +7,7 @@
 
 #include "render/device_tables.h"
 #include "render/reading/reading.h"
+#include "base/cache.h"
 
 namespace glow {
 
@@ -24,10 +25,17 @@ struct Show {
 /// A Plan, with what devices have been given of it. Any number of frames may share one.
 struct PreparedPlan {
   PreparedPlan(const Look& look, const Reading& reading, int frame_number, const Show& show = {});
+  explicit PreparedPlan(Plan made) : plan(std::move(made)) {}
+
+  /// For so many images at once, where can_stack() holds.
+  std::shared_ptr<PreparedPlan> stack_of(int images);
 
   const Plan plan;
   const Show show;
   DeviceTables tables;
+
+ private:
+  Cache<std::shared_ptr<PreparedPlan>> stacks_;
 };
 
 /// The last few plans. A sequence, or a folder of sprites, asks for the same again and again. May be used

@@ -1,7 +1,6 @@
 #include "sequence/sequence.h"
 
 #include <algorithm>
-#include <deque>
 #include <filesystem>
 #include <mutex>
 #include <numeric>
@@ -10,7 +9,7 @@
 #include "base/os/machine.h"
 #include "base/parse.h"
 #include "base/text.h"
-#include "sequence/guess_vote.h"
+#include "render/reading/guess_vote.h"
 #include "shot/start_frame.h"
 
 namespace glow {
@@ -34,19 +33,6 @@ std::vector<int> gaps_in(const std::vector<int>& frames) {
     }
   }
   return gaps;
-}
-
-/// Up to `most` of `frames`: the middle one, then the middles of the halves, and so on.
-std::vector<int> spread_evenly(const std::vector<int>& frames, size_t most) {
-  std::vector<int> chosen;
-  for (std::deque<std::span<const int>> rest{frames}; !rest.empty() && chosen.size() < most;
-       rest.pop_front()) {
-    const std::span<const int> run = rest.front();
-    if (run.empty()) continue;
-    chosen.push_back(run[run.size() / 2]);
-    rest.insert(rest.end(), {run.first(run.size() / 2), run.subspan(run.size() / 2 + 1)});
-  }
-  return chosen;
 }
 
 /// Absent for a frame that cannot be read, which will be reported if it is run.
@@ -176,18 +162,15 @@ void Sequence::settle_padding(RenderContext& context) {
 }
 
 const Guesses& Sequence::settle_guesses(RenderContext& context) {
-  // Only black masks, which cannot vote, make it look at more than five.
-  constexpr size_t most_frames_seen = 255;
   if (is_still_ || folder_ || size() == 0) return job_.assumed;
   const bool inputs_change =
       std::ranges::any_of(std::span(patterns_).first(input_count_), &FramePattern::has_number);
-  GuessVote vote(job_.assumed);
-  for (const int frame : spread_evenly(known_frames(), inputs_change ? most_frames_seen : 1)) {
-    FrameJob sample = job_at(frame);
-    sample.assumed = vote.settled();
-    if (const auto guesses = guesses_of(sample, false, context); guesses && !vote.count(*guesses)) break;
-  }
-  job_.assumed = vote.result();
+  const std::vector<int> frames = known_frames();
+  job_.assumed = vote_on_guesses(job_.assumed, inputs_change ? frames.size() : 1, [&](size_t i, const Guesses& settled) {
+    FrameJob sample = job_at(frames[inputs_change ? i : frames.size() / 2]);
+    sample.assumed = settled;
+    return guesses_of(sample, false, context);
+  });
   settle_padding(context);
   return job_.assumed;
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "plan/resize.h"
-#include "render/pixels/samples.h"
 
 namespace glow {
 
@@ -18,8 +16,7 @@ FileStream::FileStream(const Reader& reader, size_t part, const Box& display, Fi
                          ? Fit::beauty
                          : fit}),
       reader_(reader),
-      index_(part),
-      display_(display) {
+      index_(part) {
   const Part& own = this->part();
   if (!own.unreadable.empty()) fail("{}: {}", reader.path(), own.unreadable);
   if (own.display.same_size(display)) return;
@@ -27,7 +24,7 @@ FileStream::FileStream(const Reader& reader, size_t part, const Box& display, Fi
     fail("{}: is {}x{} but the beauty is {}x{}; render them at one size, or use --fit-mask", reader.path(),
          own.display.width(), own.display.height(), display.width(), display.height());
   }
-  stretch_ = resize(own.display, display);
+  stretch(own.display, display);
 }
 
 uint64_t FileStream::row_bytes() const {
@@ -67,8 +64,7 @@ FileStream::Planes FileStream::recall(Block& block, Range rows) const {
 }
 
 FileStream::Planes FileStream::read(Range rows, size_t /*channel*/) const {
-  rows = stretch_.empty() ? own_rows(rows) : rows_needed(stretch_, overlap(rows, display_.y));
-  rows = overlap(rows, part().data.y);
+  rows = overlap(rows_to_read(rows), part().data.y);
 
   std::vector<Planes> pieces;
   Range rest = rows;
@@ -87,21 +83,6 @@ FileStream::Planes FileStream::read(Range rows, size_t /*channel*/) const {
     for (const auto& piece : pieces) planes[channel].paste(piece.at(channel));
   }
   return planes;
-}
-
-RgbPlanes FileStream::place(const RgbPlanes& colour, Range rows) const {
-  const Box& own = part().display;
-  if (stretch_.empty()) return colour;
-  const Box window{display_.x, overlap(display_.y, rows)};
-  return window.empty() ? RgbPlanes{} : filtered(colour, own, stretch_, window);
-}
-
-Range FileStream::own_rows(Range rows) const {
-  const Range own = part().display.y;
-  const auto convert = [&](int y) {
-    return own.begin + static_cast<int>(int64_t{y - display_.y.begin} * own.size() / display_.height());
-  };
-  return {convert(rows.begin), convert(rows.end)};
 }
 
 }  // namespace glow

@@ -3,7 +3,6 @@
 #include <mutex>
 
 #include "io/reader.h"
-#include "plan/step.h"
 #include "render/band.h"
 
 namespace glow {
@@ -26,8 +25,7 @@ class FileStream final : public Stream {
   void stop_keeping() { keeping_ = false; }
 
   std::map<size_t, Plane> read(Range rows, size_t channel) const override;
-  RgbPlanes place(const RgbPlanes& colour, Range rows) const override;
-  Range own_rows(Range rows) const override;
+  
 
  private:
   using Planes = std::map<size_t, Plane>;
@@ -43,9 +41,7 @@ class FileStream final : public Stream {
 
   const Reader& reader_;
   size_t index_;
-  Box display_;
-  /// Empty unless the part is stretched to fit.
-  std::vector<Step> stretch_;
+  
   std::set<size_t> wanted_;
   bool keeping_ = false;
   mutable std::vector<Block> blocks_;

@@ -4,9 +4,8 @@
 
 #include "base/os/machine.h"
 #include "io/upright.h"
-#include "render/pixels/samples.h"
-#include "render/pixels/survey.h"
 #include "shot/frame_job.h"
+#include "render/pixels/effect_images.h"
 
 namespace glow {
 namespace {
@@ -25,18 +24,7 @@ RgbPlanes read_whole(const std::string& path, const std::optional<Primaries>& pr
   if (layer->alpha && part.unassociated_alpha) channels.push_back(*layer->alpha);
   const std::vector<Plane> planes = reader->read(layer->part, channels, part.display.y);
   watch.check();
-  const RgbPlanes codes{planes[0], planes[1], planes[2]};
-  // A grey picture is not converted, because rounding would give it a trace of colour.
-  const bool has_colour = extremes_of(of_one_type(codes)).colourfulness > 0;
-  const Recolour decode(part.colour_space, planes[0].type(),
-                        {.primaries = has_colour ? primaries : std::nullopt});
-  const RgbPlanes colour = each_plane(decode(codes), [&](const Plane& linear) {
-    return to_weight(planes.size() > 3 ? times_alpha(linear, planes[3]) : linear).framed(part.display);
-  });
-  const Extremes extremes = extremes_of(colour);
-  if (extremes.highest == 0) fail("{}: is all black, so it would spread no light", path);
-  // Grey takes one spectrum, not three.
-  return extremes.colourfulness == 0 ? grey(colour[1]) : colour;
+  return light_of_picture(path, planes, part.colour_space, part.display, primaries);
 }
 
 }  // namespace
@@ -62,10 +50,7 @@ void find_images(InputFiles& files, const Look& look, const GlowSettings& glow, 
         fmt::format("{} {} {}", path, file_version(path), primaries.value_or(Primaries{}));
     return context.images.get(key, 2 * look.glows.size(), [&] { return read_whole(path, primaries); });
   };
-  if (const auto& kernel = get<Kernel>(glow.effects); kernel.is_on())
-    pictures.images.kernel = whole(kernel.file, geometry.primaries);
-  if (const auto& aperture = get<Aperture>(glow.effects); aperture.is_a_file())
-    pictures.images.aperture = whole(aperture.shape, std::nullopt)[1];
+  pictures.images = effect_images(glow, geometry, whole);
 }
 
 }  // namespace glow

@@ -38,16 +38,21 @@ def glow(light: Any, strength: float = 0.5, size: float = 0.12, octaves: int = 6
     return total
 
 
-start = time.perf_counter()
-with ThreadPoolExecutor(2) as pool:
-    beauty, mask = pool.map(lambda path: cv2.imread(path, cv2.IMREAD_UNCHANGED), sys.argv[1:3])
-read = time.perf_counter()
-halo = glow(mask if mask.shape[2] == 3 else cv2.cvtColor(mask, cv2.COLOR_BGRA2BGR))
-if beauty.shape[2] == 4:
-    halo = cv2.cvtColor(halo, cv2.COLOR_BGR2BGRA)
-    halo[..., 3] = 0
-cv2.add(beauty, halo, dst=beauty)
-done = time.perf_counter()
-cv2.imwrite(sys.argv[3], beauty, [cv2.IMWRITE_EXR_TYPE, cv2.IMWRITE_EXR_TYPE_HALF])
-end = time.perf_counter()
-print(json.dumps({"read": read - start, "glow": done - read, "write": end - done, "total": end - start}))
+def main() -> None:
+    start = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        beauty, mask = pool.map(lambda path: cv2.imread(path, cv2.IMREAD_UNCHANGED), sys.argv[1:3])
+    read = time.perf_counter()
+    halo = glow(mask if mask.shape[2] == 3 else cv2.cvtColor(mask, cv2.COLOR_BGRA2BGR))
+    if beauty.shape[2] == 4:
+        halo = cv2.cvtColor(halo, cv2.COLOR_BGR2BGRA)
+        halo[..., 3] = 0
+    cv2.add(beauty, halo, dst=beauty)
+    done = time.perf_counter()
+    cv2.imwrite(sys.argv[3], beauty, [cv2.IMWRITE_EXR_TYPE, cv2.IMWRITE_EXR_TYPE_HALF])
+    end = time.perf_counter()
+    print(json.dumps({"read": read - start, "glow": done - read, "write": end - done, "total": end - start}))
+
+
+if __name__ == "__main__":
+    main()

@@ -8,7 +8,8 @@ namespace glow {
 /// The cores that this process may use, under its affinity mask and its container's quota.
 int usable_cores();
 
-/// As many of `wanted` threads as a limit on the process's own memory leaves room for.
+/// As many of `wanted` threads as a limit on the process's own memory leaves room for. 0 wants one for each
+/// core.
 int affordable_threads(int wanted);
 
 /// How many of `wanted` tasks that each open `files` can run at once, under the limit on open files.

@@ -1,31 +1,13 @@
 #pragma once
 
+#include "render/context.h"
+#include "render/memory/memory_job.h"
 #include "look/fields.h"
 #include "look/look_file.h"
-#include "render/frame.h"
 
 namespace glow {
 
-/// One frame in a caller's memory. Its images have one size but for the output's padding, and are all on the
-/// host or all on one GPU.
-struct MemoryJob {
-  Pixels beauty;
-  std::optional<Pixels> mask;
-  /// The first channel is the distance.
-  std::optional<Pixels> depth;
-  /// As a file for --protect.
-  std::optional<Pixels> holdout;
-  /// May be the beauty, or overlap either input in any other way.
-  Pixels output;
-  std::optional<int> frame;
-  /// For pixels on the host. Those on a GPU are worked on there.
-  DeviceChoice device;
-  /// For an output of integers.
-  double exposure = 0;
-  std::optional<DisplayView> view;
-  /// Adds the images that a glow names, such as its kernel. They must last until render() returns.
-  std::function<void(const GlowSettings&, const Geometry&, GlowPictures&)> find_images;
-};
+class MemorySources;
 
 /// Applies one look to pixels in memory, any number of times and from any number of threads.
 class MemoryRenderer {
@@ -33,14 +15,22 @@ class MemoryRenderer {
   MemoryRenderer(Look look, RenderContext& context)
       : look_(std::move(look)), is_animated_(is_animated(look_)), context_(context) {}
 
-  /// For pixels on a GPU it returns once the kernels are started, and has no warnings about their values.
-  Report render(const MemoryJob& job);
-  /// The size that the output must have. The job's own is not looked at.
-  Box output_size(const MemoryJob& job);
+  const Look& look() const { return look_; }
+
+  /// For pixels on a GPU it returns once the kernels are started, and has no warnings about their values. A job
+  /// that is wrong is refused before any of its output is written.
+  Report render(const MemoryJob& job) const;
+  /// The size that each image of the output must have. The job's own is not looked at.
+  Box output_size(const MemoryJob& job) const;
 
  private:
   void check_inputs(const MemoryJob& job) const;
-  Report render_on(const MemoryJob& job, const Device& device, bool may_be_repeated);
+  void check_output(MemorySources& sources) const;
+  /// A batch has one reading, as a sequence does.
+  Guesses guesses_for(const MemoryJob& job, const Device& device) const;
+  std::shared_ptr<PreparedPlan> plan_for(const MemorySources& image) const;
+  bool may_stack(const Reading& reading) const;
+  Report render_on(MemoryJob job, const Device& device, bool may_be_repeated) const;
 
   const Look look_;
   const bool is_animated_;

@@ -1,8 +1,33 @@
-#include "sequence/guess_vote.h"
+#include "render/reading/guess_vote.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace glow {
+
+class GuessVote {
+ public:
+  explicit GuessVote(const Guesses& given) : settled_(given) {}
+
+  /// What need not be looked at again.
+  const Guesses& settled() const { return settled_; }
+  /// Takes the answers of one frame. False once no more frames are needed.
+  bool count(const Guesses& frame);
+  /// With the likeliest answer to whatever is still open.
+  Guesses result() const;
+
+ private:
+  struct Tally {
+    bool is_asked = false;
+    int votes = 0;
+    std::array<double, 6> scores{};
+
+    size_t leader() const;
+  };
+
+  Guesses settled_;
+  std::array<Tally, Guesses::questions> tallies_;
+};
 
 size_t GuessVote::Tally::leader() const { return std::ranges::max_element(scores) - scores.begin(); }
 
@@ -38,6 +63,23 @@ Guesses GuessVote::result() const {
       guesses.answers_[question] = tally.votes > 0 ? tally.leader() : static_cast<size_t>(MaskIs::light);
   }
   return guesses;
+}
+
+Guesses vote_on_guesses(const Guesses& given, size_t frames, const FrameGuesser& guess) {
+  // Only black masks, which cannot vote, make it look at more than five.
+  constexpr int most_frames_seen = 255;
+  GuessVote vote(given);
+  // The middle frame, then the middles of the halves, and so on.
+  std::deque<std::pair<size_t, size_t>> runs{{0, frames}};
+  for (int seen = 0; !runs.empty() && seen < most_frames_seen; runs.pop_front()) {
+    const auto [begin, end] = runs.front();
+    if (begin == end) continue;
+    const size_t middle = begin + (end - begin) / 2;
+    if (const auto own = guess(middle, vote.settled()); own && !vote.count(*own)) break;
+    runs.insert(runs.end(), {{begin, middle}, {middle + 1, end}});
+    ++seen;
+  }
+  return vote.result();
 }
 
 }  // namespace glow

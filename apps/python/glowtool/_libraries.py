@@ -1,0 +1,150 @@
+"""What differs between array libraries: sharing memory, finding the stream, and making a result."""
+
+import sys
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ._layout import Shape
+
+# DLPack's numbers for CUDA's own and managed memory, and for its default stream.
+_CUDA_DEVICES = (2, 13)
+_DEFAULT_STREAM = 1
+
+
+class Library:
+    """NumPy, and whatever it can view without a copy."""
+
+    def adopt(self, array: Any) -> Any:
+        """The same memory, as an array that the other methods take."""
+        if not isinstance(array, np.ndarray):
+            if hasattr(array, "__dlpack__"):
+                array = np.from_dlpack(array)
+            else:
+                array = np.asarray(array if hasattr(array, "__array_interface__") else memoryview(array))
+        return array
+
+    def hand_back(self, result: Any, like: Any) -> Any:
+        """A result, as the kind of array that the caller gave."""
+        if isinstance(like, np.ndarray):
+            return result
+        if hasattr(like, "__array_namespace__"):
+            return like.__array_namespace__().from_dlpack(result)
+        return memoryview(result) if isinstance(like, memoryview) else result
+
+    def can_share(self, array: Any) -> bool:
+        """DLPack has no other byte order, and no stride that splits a sample."""
+        return bool(array.dtype.isnative and array.flags.aligned)
+
+    def stream(self, array: Any) -> int | None:
+        """The caller's current CUDA stream, if that can be known."""
+        return None
+
+    def export(self, array: Any, stream: int | None) -> object:
+        """What _core.Array takes, ready for work on `stream`."""
+        return array
+
+    def namespace(self, array: Any) -> Any:
+        return np
+
+    def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
+        """With its axes in memory in the order of those of `like`."""
+        return self.namespace(like).empty_like(like, dtype=dtype, shape=shape)
+
+    def convert(self, array: Any, dtype: str) -> Any:
+        with np.errstate(over="ignore"):
+            return array.astype(dtype)
+
+
+class Torch(Library):
+    def __init__(self) -> None:
+        self.torch = sys.modules["torch"]
+
+    def adopt(self, array: Any) -> Any:
+        if array.requires_grad and self.torch.is_grad_enabled():
+            raise ValueError("it requires gradients, and the glow has none; detach() it")
+        return array
+
+    def hand_back(self, result: Any, like: Any) -> Any:
+        return result
+
+    def can_share(self, array: Any) -> bool:
+        return True
+
+    def stream(self, array: Any) -> int | None:
+        return self.torch.cuda.current_stream(array.device).cuda_stream if array.is_cuda else None
+
+    def export(self, array: Any, stream: int | None) -> object:
+        return self.torch.to_dlpack(array)
+
+    def namespace(self, array: Any) -> Any:
+        return self.torch
+
+    def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
+        if shape == like.shape:
+            return self.torch.empty_like(like, dtype=getattr(self.torch, dtype))
+        return like.new_empty(shape, dtype=getattr(self.torch, dtype))
+
+    def convert(self, array: Any, dtype: str) -> Any:
+        return array.to(getattr(self.torch, dtype))
+
+
+class Cuda(Library):
+    """Any library that has arrays on CUDA and follows the array API standard."""
+
+    def adopt(self, array: Any) -> Any:
+        return array
+
+    def hand_back(self, result: Any, like: Any) -> Any:
+        return result
+
+    def can_share(self, array: Any) -> bool:
+        return True
+
+    def export(self, array: Any, stream: int | None) -> object:
+        return array.__dlpack__(stream=stream or _DEFAULT_STREAM)
+
+    def namespace(self, array: Any) -> Any:
+        if not hasattr(array, "__array_namespace__"):
+            raise TypeError(f"out: is needed, because a {type(array).__name__} cannot be made here")
+        return array.__array_namespace__()
+
+    def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
+        library = self.namespace(like)
+        return library.empty(shape, dtype=getattr(library, dtype), device=like.device)
+
+    def convert(self, array: Any, dtype: str) -> Any:
+        library = self.namespace(array)
+        return library.astype(array, getattr(library, dtype))
+
+
+class CuPy(Cuda):
+    def stream(self, array: Any) -> int | None:
+        return int(self.namespace(array).cuda.get_current_stream(array.device.id).ptr)
+
+    def namespace(self, array: Any) -> Any:
+        return sys.modules["cupy"]
+
+    empty = Library.empty
+    convert = Library.convert
+
+
+_HOST = Library()
+_CUDA = Cuda()
+
+
+@lru_cache(maxsize=32)
+def _library_of_type(kind: type) -> Library | None:
+    """A library's own array can exist only once it has been imported."""
+    for module, name, library in (("numpy", "ndarray", Library), ("torch", "Tensor", Torch), ("cupy", "ndarray", CuPy)):
+        if issubclass(kind, getattr(sys.modules.get(module), name, ())):
+            return library()
+    return None
+
+
+def library_of(array: Any) -> Library:
+    if library := _library_of_type(array.__class__):
+        return library
+    is_on_cuda = hasattr(array, "__dlpack_device__") and array.__dlpack_device__()[0] in _CUDA_DEVICES
+    return _CUDA if is_on_cuda else _HOST

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "render/reading/guesses.h"
+#include <functional>
+
+namespace glow {
+
+/// Gives one frame's answers, and need not look again at those that are `settled`. Absent for a frame that
+/// cannot be read.
+using FrameGuesser = std::function<std::optional<Guesses>(size_t frame, const Guesses& settled)>;
+
+/// Settles the guesses of a sequence or a batch from those of a few of its frames, so that no one frame
+/// decides.
+Guesses vote_on_guesses(const Guesses& given, size_t frames, const FrameGuesser& guess);
+
+}  // namespace glow
