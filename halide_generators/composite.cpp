@@ -129,7 +129,7 @@ class Composite : public Mixing<Composite> {
         .reorder(lane, c)
         .vectorize(lane)
         .gpu_tile(x, y, xi, yi, 32, 4, TailStrategy::GuardWithIf)
-.gpu_blocks(image);
+        .gpu_blocks(image);
   }
 };
 

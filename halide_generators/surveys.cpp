@@ -13,8 +13,8 @@ class Survey : public Kernel<Derived> {
     if (on_gpu()) found.bound(x, 0, static_cast<int>(values.size())).unroll(x).gpu_single_thread();
   }
 
-  /// The largest of each of `measures`, which are never negative, over `window`. Columns whose number modulo 4
-  /// is `skipped` are left out.
+  /// The largest of each of `measures`, which are never negative, over `window`. Columns whose number modulo
+  /// 4 is `skipped` are left out.
   template <class Window>
   std::vector<Expr> largest(const std::vector<Expr>& measures, const Window& window,
                             const Expr& skipped = Expr()) {
@@ -22,11 +22,20 @@ class Survey : public Kernel<Derived> {
     samples(x, y) = Tuple(measures);
     if (on_gpu()) return largest_by_threads(samples, window.dim(0), window.dim(1), skipped);
 
-    // Columns first, a vector at a time.
-    const RDom rows(window.dim(1).min(), window.dim(1).extent());
+    // Columns first, a vector at a time. Rows are taken several together, as so many streams from memory.
+    constexpr int together = 4;
+    const RDom rows(0, (window.dim(1).extent() + together - 1) / together);
     const RDom across(0, window.dim(0).extent());
     const Expr zero = cast(measures[0].type(), 0);
-    Func columns = maxima({x}, samples(x + window.dim(0).min(), rows));
+    std::vector<Expr> of_rows(measures.size(), zero);
+    for (int row = 0; row < together; ++row) {
+      const std::vector<Expr> own = values_of(samples(
+          x + window.dim(0).min(), min(window.dim(1).min() + together * y + row, window.dim(1).max())));
+      for (size_t i = 0; i < own.size(); ++i) of_rows[i] = max(of_rows[i], own[i]);
+    }
+    Func groups;
+    groups(x, y) = Tuple(of_rows);
+    Func columns = maxima({x}, groups(x, rows));
     this->schedule_column_totals(columns, rows, 4);
     if (skipped.defined()) {
       columns(x) = select((x & 3) == skipped, zero, columns(x));
@@ -63,12 +72,13 @@ class Survey : public Kernel<Derived> {
                                        const Internal::Dimension& down, const Expr& skipped) {
     constexpr int wide = 512;
     constexpr int high = 128;
-    const RDom tile(0, (across.extent() + wide - 1) / wide, 0, (down.extent() + 4 * high - 1) / (4 * high) * 4);
+    const RDom tile(0, (across.extent() + wide - 1) / wide, 0,
+                    (down.extent() + 4 * high - 1) / (4 * high) * 4);
     // What lies past the last column stands for a column of the same number modulo 4.
     const Expr column = x + wide * tile.x;
     const Expr inside = select(column < across.extent(), column, x % 4);
     const Func own = maxima({x, y}, samples(clamp(across.min() + inside, across.min(), across.max()),
-                                           min(down.min() + y + high * tile.y, down.max())));
+                                            min(down.min() + y + high * tile.y, down.max())));
     Func grid = Func(own).in();
     grid.compute_root().bound(x, 0, wide).bound(y, 0, high).gpu_tile(x, Var(), 128).gpu_blocks(y);
     Func(own).update().split(tile.y, tile.y, next, 4).unroll(next).reorder(next, tile.x, tile.y);
@@ -97,7 +107,8 @@ class Peak : public Survey<Peak> {
   Output<Buffer<uint32_t, 1>> found{"found"};
 
   void generate() {
-    answer(found, {cast<uint32_t>(largest({magnitude_bits(input(x, y))}, input, select(skips_fourth, 3, 4))[0])});
+    answer(found,
+           {cast<uint32_t>(largest({magnitude_bits(input(x, y))}, input, select(skips_fourth, 3, 4))[0])});
   }
 };
 

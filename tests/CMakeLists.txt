@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/image.cpp
+add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/core_driver.cpp support/image.cpp
                           support/parser_checks.cpp support/reference.cpp)
 target_include_directories(glow_tests PRIVATE .)
 target_link_libraries(glow_tests PRIVATE glow glow_sequence glow_toml_parser GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
@@ -26,6 +26,17 @@ while(variants)
   gtest_discover_tests(glow_tests TEST_PREFIX ${variant}. TEST_FILTER "Accuracy.*:ClassicLooks.*:Lens.*"
                        DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT ${variable}=${variant})
 endwhile()
+
+if(GLOW_PYTHON)
+  add_dependencies(glow_tests _core)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "Python.\\1" name ${file})
+    add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest --quiet ${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+                                            ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  endforeach()
+endif()
 
 # So that it keeps compiling between runs of the fuzzer.
 add_library(fuzz_parsers OBJECT system/fuzz_parsers.cpp)

@@ -20,7 +20,11 @@ def load(name: str, form: str) -> Any:
     pixels = np.load(f"{name}.npy")
     if form == "uint8_hwc":
         return np.rint(255 * np.clip(pixels, 0, 1) ** np.float32(1 / 2.2)).astype(np.uint8)
-    return np.ascontiguousarray(pixels.transpose(2, 0, 1)) if form == "float16_chw" else pixels.astype(np.float32)
+    return (
+        np.ascontiguousarray(pixels.transpose(2, 0, 1))
+        if form == "float16_chw"
+        else pixels.astype(np.float32)
+    )
 
 
 def median_seconds(work: Callable[[], object]) -> float:

@@ -259,5 +259,18 @@ def arrays() -> Iterator[Case]:
 
 SUITES: dict[str, Callable[[], Iterator[Case]]] = {
     suite.__name__: suite
-    for suite in (headline, sizes, exr, sources, formats, looks, sequences, everyday, diff, lens, light, arrays)
+    for suite in (
+        headline,
+        sizes,
+        exr,
+        sources,
+        formats,
+        looks,
+        sequences,
+        everyday,
+        diff,
+        lens,
+        light,
+        arrays,
+    )
 }

@@ -4,10 +4,10 @@
 #include <filesystem>
 #include "base/error.h"
 #include "base/text.h"
+#include "look/idle_settings.h"
 #include "look/values.h"
 #include "shot/find_view.h"
 #include "shot/look_reader.h"
-#include "look/idle_settings.h"
 
 namespace glow::app {
 
@@ -19,7 +19,8 @@ namespace {
 void warn_of_idle_options(const FrameJob& job, std::span<const Setting> settings, Console& console) {
   std::vector<GlowSettings> glows;
   for (Look& look : job.looks()) std::ranges::move(look.glows, std::back_inserter(glows));
-  const IdleScope scope{.has_mask = !job.mask.empty(), .protects_objects = protected_objects(job).has_value()};
+  const IdleScope scope{.has_mask = !job.mask.empty(),
+                        .protects_objects = protected_objects(job).has_value()};
   for (Text warning : warnings_of_idle(settings, glows, scope)) console.warn(warning);
   if (job.fit_mask && job.files_read().size() == 1) console.warn("--fit-mask has no effect: it needs a MASK");
 }

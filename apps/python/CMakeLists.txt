@@ -6,8 +6,8 @@ find_package(nanobind 3 REQUIRED)
 # The project's warnings are for its own sources, not for nanobind's.
 get_directory_property(warnings COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
-nanobind_add_module(_core STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS array.cpp module.cpp renderer.cpp threads.cpp
-                    toml_parser.cpp wording.cpp)
+nanobind_add_module(_core STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS array.cpp module.cpp renderer.cpp
+                    result_memory.cpp threads.cpp toml_parser.cpp wording.cpp)
 target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE glow_render)
 target_compile_definitions(_core PRIVATE GLOW_VERSION="${PROJECT_VERSION}")

@@ -10,7 +10,9 @@ namespace {
 
 namespace nb = nanobind;
 
-bool is_on_host(int device) { return device == nb::device::cpu::value || device == nb::device::cuda_host::value; }
+bool is_on_host(int device) {
+  return device == nb::device::cpu::value || device == nb::device::cuda_host::value;
+}
 bool is_on_cuda(int device) {
   return device == nb::device::cuda::value || device == nb::device::cuda_managed::value;
 }
@@ -26,7 +28,8 @@ Array::Array(std::string name, nb::handle exporter, bool will_be_written) : name
   if (nb::ndarray<> writable; will_be_written && nb::try_cast(exporter, writable, false)) {
     array_ = nb::ndarray<nb::ro>(writable);
   } else if (!nb::try_cast(exporter, array_, false)) {
-    throw nb::type_error(fmt::format("{}: is not an array of numbers whose memory can be shared", name_).c_str());
+    throw nb::type_error(
+        fmt::format("{}: is not an array of numbers whose memory can be shared", name_).c_str());
   } else if (will_be_written) {
     fail("{}: is read-only", name_);
   }
@@ -57,7 +60,8 @@ Pixels Array::pixels(std::string_view axes, int images) const {
   const auto stride = [&](char axis, ptrdiff_t otherwise) {
     return count(axis) == 1 ? otherwise : array_.stride(axes.find(axis)) * size_of(type);
   };
-  if (axes.size() != array_.ndim() || count('C') < 1 || count('C') > 4 || (count('N') != 1 && count('N') != images))
+  if (axes.size() != array_.ndim() || count('C') < 1 || count('C') > 4 ||
+      (count('N') != 1 && count('N') != images))
     fail("{}: does not have the layout {}", name_, axes);
 
   Pixels pixels{.type = type,

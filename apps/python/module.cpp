@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "look/builtin.h"
 #include "renderer.h"
+#include "result_memory.h"
 #include "threads.h"
 #include "wording.h"
 
@@ -38,9 +39,9 @@ nb::list fields() {
   constexpr std::array kinds{"flag", "value", "name", "terms"};
   nb::list all;
   for (const Field& field : look_fields()) {
-    all.append(nb::make_tuple(keyword_of(field.name), field.file ? "image" : kinds.at(static_cast<size_t>(field.kind)),
-                              std::string(field.placeholder), in_python_terms(std::string(field.help)),
-                              std::string(field.group)));
+    all.append(nb::make_tuple(
+        keyword_of(field.name), field.file ? "image" : kinds.at(static_cast<size_t>(field.kind)),
+        std::string(field.placeholder), in_python_terms(std::string(field.help)), std::string(field.group)));
   }
   return all;
 }
@@ -68,10 +69,12 @@ void define(nb::module_& module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_in_python);
   prepare_for_forks();
+  warm_up_malloc();
 
   module.attr("version") = GLOW_VERSION;
   module.def("fields", fields);
   module.def("looks", looks);
+  module.def("result_memory", result_memory);
   module.def("did_you_mean", [](const std::string& name, const std::vector<std::string>& names) {
     return did_you_mean(name, names);
   });

@@ -19,7 +19,8 @@ void Renderer::set_colour(const std::string& space, const std::string& view, dou
   exposure_ = exposure;
   space_ = known_colour_space(space);
   if (!space_ && !space.empty())
-    fail("colorspace: '{}' is not one such as linear, sRGB, Rec709, gamma2.2, Cineon, ACEScg or pq_rec2020", space);
+    fail("colorspace: '{}' is not one such as linear, sRGB, Rec709, gamma2.2, Cineon, ACEScg or pq_rec2020",
+         space);
   view_ = builtin_view(view, space_.value_or(ColourSpace{}).gamut());
   if (!view_ && !view.empty()) fail("view: '{}' is neither agx nor neutral", view);
 }

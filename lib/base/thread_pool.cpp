@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <map>
 
@@ -9,6 +10,15 @@
 
 namespace glow {
 namespace {
+
+/// For a lock that is only ever held for a moment, and so is not worth sleeping for.
+void take(std::unique_lock<std::mutex>& lock) {
+  for (int tries = 0; tries < 20; ++tries) {
+    if (lock.try_lock()) return;
+    std::this_thread::yield();
+  }
+  lock.lock();
+}
 
 /// Runs commits in index order, on whichever thread delivers the next one.
 class CommitQueue {
@@ -68,7 +78,7 @@ void ThreadPool::start() {
       workers_.emplace_back([this] {
         std::unique_lock lock(mutex_);
         while (!stopping_) {
-          if (!run_one_task(lock, loops_.begin())) changed_.wait(lock);
+          if (!run_one_task(lock, loops_.begin())) wait_for_change(lock);
         }
       });
     }
@@ -83,10 +93,25 @@ ThreadPool::~ThreadPool() { stop(); }
 void ThreadPool::stop() {
   std::unique_lock lock(mutex_);
   stopping_ = true;
-  changed_.notify_all();
+  announce_change();
   lock.unlock();
   workers_.clear();
   stopping_ = false;
+}
+
+void ThreadPool::announce_change() {
+  ++changes_;
+  changed_.notify_all();
+}
+
+// A frame is many short loops, and waking a thread that sleeps takes as long as one of them.
+void ThreadPool::wait_for_change(std::unique_lock<std::mutex>& lock) {
+  const unsigned seen = changes_;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
+  lock.unlock();
+  while (changes_ == seen && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
+  take(lock);
+  changed_.wait(lock, [&] { return changes_ != seen; });
 }
 
 bool ThreadPool::run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop>::iterator from) {
@@ -101,23 +126,23 @@ bool ThreadPool::run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop
   } catch (...) {
     error = std::current_exception();
   }
-  lock.lock();
+  take(lock);
   if (error && (!loop->error || index < loop->error_index)) {
     loop->error = error;
     loop->error_index = index;
     loop->next = loop->count;
   }
-  if (--loop->running == 0 && loop->next == loop->count) changed_.notify_all();
+  if (--loop->running == 0 && loop->next == loop->count) announce_change();
   return true;
 }
 
 void ThreadPool::for_each(size_t count, const std::function<void(size_t)>& task) {
   std::unique_lock lock(mutex_);
   const auto loop = loops_.insert(loops_.end(), Loop{&task, count});
-  if (count > 1) changed_.notify_all();
+  if (count > 1) announce_change();
   // A waiting caller helps only newer loops: a task of an older one could be waiting for this one.
   while (loop->next < count || loop->running > 0) {
-    if (!run_one_task(lock, loop)) changed_.wait(lock);
+    if (!run_one_task(lock, loop)) wait_for_change(lock);
   }
   const std::exception_ptr error = loop->error;
   loops_.erase(loop);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
@@ -43,10 +44,14 @@ class ThreadPool {
  private:
   struct Loop;
   bool run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop>::iterator from);
+  // Both with the lock held.
+  void announce_change();
+  void wait_for_change(std::unique_lock<std::mutex>& lock);
 
   int size_;
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::atomic<unsigned> changes_ = 0;
   std::list<Loop> loops_;
   bool stopping_ = false;
   std::vector<std::jthread> workers_;

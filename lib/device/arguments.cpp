@@ -57,7 +57,7 @@ View bits(const Pixels& pixels) {
           {{box.x.begin, box.width(), samples(pixels.pixel_stride)},
            {box.y.begin, box.height(), samples(pixels.row_stride)},
            {0, pixels.channels, samples(pixels.channel_stride)},
-{0, pixels.images, samples(pixels.image_stride)}}};
+           {0, pixels.images, samples(pixels.image_stride)}}};
 }
 
 View floats(const Plane& plane) { return view_of(plane, halide_type_of<float>()); }

@@ -116,7 +116,7 @@ class Cuda final : public Driver {
     fail("the driver says: {}", message ? message : std::to_string(status));
   }
 
-  #ifdef _WIN32
+#ifdef _WIN32
   SharedLibrary library_{"nvcuda.dll"};
 #else
   SharedLibrary library_{"libcuda.so.1"};

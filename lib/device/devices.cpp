@@ -1,9 +1,9 @@
 #include "device/devices.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <utility>
-#include <atomic>
 
 #include "base/error.h"
 #include "base/os/machine.h"
@@ -69,7 +69,8 @@ const Device& first_working_gpu() {
 }
 
 const Device& named_gpu(const DeviceChoice& choice) {
-  if (const Device* gpu = running.at(static_cast<size_t>(choice.kind)); gpu && gpu->info().index == choice.index)
+  if (const Device* gpu = running.at(static_cast<size_t>(choice.kind));
+      gpu && gpu->info().index == choice.index)
     return *gpu;
   const std::vector<DeviceInfo> devices = devices_of(choice.kind);
   if (!choice.index || !devices[0].index) {

@@ -71,7 +71,7 @@ std::array<Dimension, 4> dimensions_of(const Pixels& pixels) {
   return {{{pixels.pixel_stride, pixels.box.width()},
            {pixels.row_stride, pixels.box.height()},
            {pixels.channel_stride, pixels.channels},
-{pixels.image_stride, pixels.images}}};
+           {pixels.image_stride, pixels.images}}};
 }
 
 /// The address of the lowest byte, and the one after the highest.
@@ -144,7 +144,9 @@ bool Pixels::suits_kernels() const {
          std::ranges::all_of(dimensions_of(*this), is_usable);
 }
 
-bool Pixels::is_planar() const { return images == 1 && pixel_stride == size_of(type) && row_stride > 0 && suits_kernels(); }
+bool Pixels::is_planar() const {
+  return images == 1 && pixel_stride == size_of(type) && row_stride > 0 && suits_kernels();
+}
 
 bool Pixels::is_interleaved() const {
   return channel_stride == size_of(type) && pixel_stride == channels * channel_stride && suits_kernels();

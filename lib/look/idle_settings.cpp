@@ -15,8 +15,8 @@ std::string_view lack_of(const Field& field, const GlowSettings& glow, const Idl
   // These switch their effects off, which a look may have had on.
   if (is_listed("streaks,rays,ghosts,ring-strength", name)) return "";
   if (field.may_wait && !field.why_idle(glow).empty()) return "the lens effect that it belongs to";
-  const bool chooses = scope.has_mask || source.picks_objects() || !source.glow_layers.empty() ||
-                       !source.mask_channel.empty();
+  const bool chooses =
+      scope.has_mask || source.picks_objects() || !source.glow_layers.empty() || !source.mask_channel.empty();
   if (name == "glow-in-alpha" && source.glow_in_alpha && chooses)
     return "a job with no MASK and no other source";
   if (name == "id-layer" && source.ids.empty()) return "--id";
@@ -37,8 +37,8 @@ std::string_view lack_of(const Field& field, const GlowSettings& glow, const Idl
 
 }  // namespace
 
-std::vector<std::string> warnings_of_idle(std::span<const Setting> settings, std::span<const GlowSettings> glows,
-                                          const IdleScope& scope) {
+std::vector<std::string> warnings_of_idle(std::span<const Setting> settings,
+                                          std::span<const GlowSettings> glows, const IdleScope& scope) {
   std::vector<std::string> warnings;
   for (const Setting& setting : settings) {
     auto own = glows | std::views::filter([&](const GlowSettings& glow) { return setting.is_for(glow); });

@@ -39,8 +39,7 @@ Setting read_setting(const Field& field, const TomlNode& node, std::string_view 
 }
 
 /// The settings among a table's keys, in which those in the list `others` are passed over.
-std::vector<Setting> read_settings(const TomlNode& table, std::string_view others,
-                                   std::string_view source) {
+std::vector<Setting> read_settings(const TomlNode& table, std::string_view others, std::string_view source) {
   std::vector<Setting> settings;
   for (const TomlNode& node : table.items) {
     if (is_listed(others, node.key)) continue;
@@ -80,7 +79,8 @@ LookFile base_of(const TomlNode& table, std::string_view source, const BaseLoade
   const TomlNode* base = table.find("base");
   if (!base) return {};
   return with_context(place(source, base->line) + ": base", [&] {
-    if (base->kind != Kind::string || base->text.empty()) fail_usage("expected the name of a look, in quotes");
+    if (base->kind != Kind::string || base->text.empty())
+      fail_usage("expected the name of a look, in quotes");
     return load_base(option_text(*base));
   });
 }
@@ -88,7 +88,7 @@ LookFile base_of(const TomlNode& table, std::string_view source, const BaseLoade
 LookFile read_stack(const TomlNode& table, std::string_view source, const BaseLoader& load_base) {
   const TomlNode& glows = *table.find("glow");
   if (glows.kind != Kind::list || glows.items.empty() ||
- std::ranges::count(glows.items, Kind::table, &TomlNode::kind) != std::ssize(glows.items))
+      std::ranges::count(glows.items, Kind::table, &TomlNode::kind) != std::ssize(glows.items))
     fail_usage("{}: start each glow with [[glow]]", place(source, glows.line));
   if (const TomlNode* base = table.find("base"))
     fail_usage("{}: base: belongs under a [[glow]]", place(source, base->line));
@@ -161,7 +161,8 @@ LookFile parse_builtin_look(const std::string& name) {
 
 LookFile parse_look_file(std::string_view text, std::string_view source, const BaseLoader& load_base) {
   TomlNode table = parse_toml(text, source);
-  if (table.items.empty()) fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
+  if (table.items.empty())
+    fail_usage("{}: is empty; `glowtool looks default` prints a look to start from", source);
   // First, because a newer format may have settings that are unknown here.
   if (version_of(table, source) == 1) migrate_from_version_1(table);
 

@@ -1,8 +1,8 @@
 #include "render/band.h"
 
 #include "device/device.h"
-#include "render/pixels/samples.h"
 #include "plan/resize.h"
+#include "render/pixels/samples.h"
 
 namespace glow {
 

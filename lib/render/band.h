@@ -10,9 +10,9 @@
 #include <string>
 
 #include "image/pixels.h"
+#include "plan/step.h"
 #include "render/canvas.h"
 #include "render/pixels/survey.h"
-#include "plan/step.h"
 
 namespace glow {
 
@@ -45,8 +45,8 @@ class Stream {
   /// `channel` as it is stored, with any others that come at no further cost, over what `rows` of the beauty
   /// need. Where a plane has no samples it is black.
   virtual std::map<size_t, Plane> read(Range rows, size_t channel) const = 0;
-  /// Its rows where they lie, if they are RGB or RGBA floats that the kernels can take as they are: interleaved
-  /// on the host, or in any layout on a GPU.
+  /// Its rows where they lie, if they are RGB or RGBA floats that the kernels can take as they are:
+  /// interleaved on the host, or in any layout on a GPU.
   virtual std::optional<Pixels> interleaved(Range /*rows*/) const { return std::nullopt; }
 
   /// Planes from read(), or made of them, where they lie on the beauty.

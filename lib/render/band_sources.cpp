@@ -48,8 +48,8 @@ Surface BandGraph::make_exclude(const Exclude& exclude, Range rows) {
   if (light.empty()) return {};
   // On the host, as other mattes are: the channels' views partly overlap, which crashes NVIDIA's OpenCL.
   const Surface rest = unmixed(light.on_host().planes(), matte.framed(box_of(wider)), rows, Keep::the_rest);
-  const Surface on_device =
-      parts_.device.is_cpu() ? rest : emit(std::array{Emitter{rest.planes()}}, rest.box(), parts_.device);
+  const Emitter emitter{rest.planes()};
+  const Surface on_device = parts_.device.is_cpu() ? rest : emit({&emitter, 1}, rest.box(), parts_.device);
   return on_device.slice({0, light.channels()});
 }
 

@@ -16,7 +16,8 @@ class RenderContext {
   /// 0 threads are as many as there are cores. A limit on memory may leave room for fewer.
   explicit RenderContext(int threads);
   /// With threads that others use too.
-  explicit RenderContext(std::shared_ptr<ThreadPool> threads) : pool(*threads), own_pool_(std::move(threads)) {}
+  explicit RenderContext(std::shared_ptr<ThreadPool> threads)
+      : pool(*threads), own_pool_(std::move(threads)) {}
 
   ThreadPool& pool;
   PlanCache plans;

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <string>
 
+#include "base/cache.h"
 #include "render/device_tables.h"
 #include "render/reading/reading.h"
-#include "base/cache.h"
 
 namespace glow {
 

@@ -166,11 +166,12 @@ const Guesses& Sequence::settle_guesses(RenderContext& context) {
   const bool inputs_change =
       std::ranges::any_of(std::span(patterns_).first(input_count_), &FramePattern::has_number);
   const std::vector<int> frames = known_frames();
-  job_.assumed = vote_on_guesses(job_.assumed, inputs_change ? frames.size() : 1, [&](size_t i, const Guesses& settled) {
-    FrameJob sample = job_at(frames[inputs_change ? i : frames.size() / 2]);
-    sample.assumed = settled;
-    return guesses_of(sample, false, context);
-  });
+  job_.assumed =
+      vote_on_guesses(job_.assumed, inputs_change ? frames.size() : 1, [&](size_t i, const Guesses& settled) {
+        FrameJob sample = job_at(frames[inputs_change ? i : frames.size() / 2]);
+        sample.assumed = settled;
+        return guesses_of(sample, false, context);
+      });
   settle_padding(context);
   return job_.assumed;
 }

@@ -25,7 +25,6 @@ class FileStream final : public Stream {
   void stop_keeping() { keeping_ = false; }
 
   std::map<size_t, Plane> read(Range rows, size_t channel) const override;
-  
 
  private:
   using Planes = std::map<size_t, Plane>;
@@ -41,7 +40,7 @@ class FileStream final : public Stream {
 
   const Reader& reader_;
   size_t index_;
-  
+
   std::set<size_t> wanted_;
   bool keeping_ = false;
   mutable std::vector<Block> blocks_;

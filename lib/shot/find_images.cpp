@@ -4,8 +4,8 @@
 
 #include "base/os/machine.h"
 #include "io/upright.h"
-#include "shot/frame_job.h"
 #include "render/pixels/effect_images.h"
+#include "shot/frame_job.h"
 
 namespace glow {
 namespace {

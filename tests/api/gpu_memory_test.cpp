@@ -20,6 +20,12 @@ struct Case {
   std::string mask;
   Settings settings;
 
+  glow::Look look() const {
+    glow::LookRequest request;
+    request.add_look("default");
+    for (const auto& [name, value] : settings) request.add(name, value);
+    return request.load({}).look;
+  }
   /// A cut-out, so that there is something to guess from its alpha.
   Image beauty_image() const {
     const Image full = noise(128, 72, beauty, 1, type.starts_with("uint") ? 1 : 2);
@@ -46,6 +52,11 @@ const std::vector<Case> cases{
     {"float", "R,G,B,A", "", {{"silhouette", "true"}, {"blend", "behind"}}},
     {"float", "R,G,B", "", {{"silhouette", "true"}}},
     {"float", "R,G,B", "R,G,B", {{"rays", "0.3,0.2"}, {"ghosts", "3"}, {"ring-strength", "0.1"}}},
+    {"half",
+     "R,G,B",
+     "R,G,B",
+     {{"size", "60%"}, {"dispersion", "0.3"}, {"edge", "clamp"}, {"look", "radeon"}}},
+    {"float", "R,G,B,A", "Y", {{"size", "30px"}, {"edge", "wrap"}, {"blend", "conserve"}}},
     {"uint16", "R,G,B", "Y", {{"blend", "screen"}}}};
 
 Image on_the_cpu(const Case& job) {
@@ -57,50 +68,83 @@ Image on_the_cpu(const Case& job) {
   return beauty.image();
 }
 
+size_t size_of(const Buffer& planar) { return planar.view.channel_stride * planar.view.channels; }
+
+glow::Pixels upload(const Buffer& planar, const std::string& type, const glow::Device& device) {
+  const glow::ImageView& view = planar.view;
+  return {device.upload(glow::Memory::borrowed(view.pixels), size_of(planar)),
+          static_cast<glow::SampleType>(glow::parse_choice(type, "uint8|uint16|half|float")),
+          {{0, view.width}, {0, view.height}},
+          view.channels,
+          view.pixel_stride,
+          view.row_stride,
+          view.channel_stride};
+}
+
+void download(const glow::Pixels& pixels, const Buffer& planar) {
+  const glow::Memory copy = device_of(pixels.first).download(pixels.first, size_of(planar));
+  std::memmove(planar.view.pixels, copy.host.get(), size_of(planar));
+}
+
 class OnOpenCl : public Cli, public testing::WithParamInterface<size_t> {
  protected:
   void SetUp() override {
     Cli::SetUp();
     require_device("opencl");
+    if (IsSkipped() || HasFailure()) return;
+    setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0);
+    opencl = &glow::open_device(glow::parse_device("opencl"));
+    const Settings& settings = cases[GetParam()].settings;
+    if (opencl->info().is_gpu && !settings.empty() && settings[0].second == "coverage")
+      GTEST_SKIP() << "it passes a kernel views that partly overlap, which crashes NVIDIA's OpenCL";
   }
+
+  const glow::Device* opencl = nullptr;
 };
 
 // The library takes only CUDA's memory, but the renderer's way with it is the same on any GPU.
 TEST_P(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
-  setenv("OCL_ICD_VENDORS", "/etc/OpenCL/vendors", 0);
-  const glow::DeviceChoice choice = glow::parse_device("opencl");
-  const glow::Device& device = glow::open_device(choice);
-  glow::RenderContext context(2);
   const Case& job = cases[GetParam()];
-  if (device.info().is_gpu && !job.settings.empty() && job.settings[0].second == "coverage")
-    GTEST_SKIP() << "it passes a kernel views that partly overlap, which crashes NVIDIA's OpenCL";
-  const auto size_of = [](const Buffer& buffer) { return buffer.view.channel_stride * buffer.view.channels; };
-  const auto upload = [&](const Buffer& buffer) {
-    const glow::ImageView& view = buffer.view;
-    return glow::Pixels{
-        device.upload(glow::Memory::borrowed(view.pixels), size_of(buffer)),
-        static_cast<glow::SampleType>(glow::parse_choice(job.type, "uint8|uint16|half|float")),
-        {{0, view.width}, {0, view.height}},
-        view.channels,
-        view.pixel_stride,
-        view.row_stride,
-        view.channel_stride};
-  };
-  glow::LookRequest request;
-  request.add_look("default");
-  for (const auto& [name, value] : job.settings) request.add(name, value);
-
+  glow::RenderContext context(2);
   const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
-  const glow::Pixels output = upload(beauty);
-  glow::MemoryRenderer(request.load({}).look, context)
-      .render({.beauty = upload(beauty),
-               .mask = job.mask.empty()
-                           ? std::nullopt
-                           : std::optional(upload(Buffer(job.mask_image(), job.type, Layout::planar))),
+  const Buffer mask(job.mask_image(), job.type, Layout::planar);
+  const glow::Pixels output = upload(beauty, job.type, *opencl);
+  glow::MemoryRenderer(job.look(), context)
+      .render({.beauty = upload(beauty, job.type, *opencl),
+               .mask = job.mask.empty() ? std::nullopt : std::optional(upload(mask, job.type, *opencl)),
                .output = output});
-  std::memcpy(beauty.view.pixels, device.download(output.first, size_of(beauty)).host.get(), size_of(beauty));
+  download(output, beauty);
   EXPECT_LE(largest_difference(beauty.image(), on_the_cpu(job)), job.tolerance())
       << job.type << " " << job.beauty;
+}
+
+/// Its images lie one below the other in each channel of `buffer`.
+glow::Pixels batch_of(const Buffer& buffer, const std::string& type, int images, const glow::Device& device) {
+  glow::Pixels pixels = upload(buffer, type, device);
+  pixels.box.y.end /= images;
+  pixels.images = images;
+  pixels.image_stride = pixels.row_stride * pixels.box.height();
+  return pixels;
+}
+
+TEST_P(OnOpenCl, ABatchGivesWhatItDoesOnTheCpu) {
+  const Case& job = cases[GetParam()];
+  glow::RenderContext context(2);
+  const glow::MemoryRenderer renderer(job.look(), context);
+  const auto render = [&](const glow::Device& device) {
+    const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
+    const Buffer mask(job.mask_image(), job.type, Layout::planar);
+    const glow::Pixels pixels = batch_of(beauty, job.type, 3, device);
+    renderer.render(
+        {.beauty = pixels,
+         .mask = job.mask.empty() ? std::nullopt : std::optional(batch_of(mask, job.type, 3, device)),
+         .output = pixels});
+    download(pixels, beauty);
+    return beauty.image();
+  };
+  const Image expected = render(glow::cpu_device());
+  EXPECT_GT(largest_difference(expected, job.beauty_image()), 0.02);
+  EXPECT_LE(largest_difference(render(*opencl), expected), job.tolerance());
 }
 
 INSTANTIATE_TEST_SUITE_P(, OnOpenCl, testing::Range<size_t>(0, cases.size()));

@@ -1,8 +1,8 @@
 // Glows raw images with the core alone, so that the accuracy tests can run it on another platform.
 //
 // usage: glow_core_driver REQUEST
-// Each line of REQUEST is a name, a space and a value. The name is an option of a look, or one of those below.
-// An image is a line "TYPE WIDTH HEIGHT CHANNELS", and then its interleaved samples.
+// Each line of REQUEST is a name, a space and a value. The name is an option of a look, or one of those
+// below. An image is a line "TYPE WIDTH HEIGHT CHANNELS", and then its interleaved samples.
 
 #include <cstdio>
 #include <fstream>
@@ -34,8 +34,9 @@ Pixels read_image(const std::string& path) {
   int height = 0;
   int channels = 0;
   (file >> type >> width >> height >> channels).ignore();
-  Pixels pixels = Pixels::interleaved({}, static_cast<SampleType>(parse_choice(type, "uint8|uint16|half|float")),
-                                      {{0, width}, {0, height}}, channels);
+  Pixels pixels =
+      Pixels::interleaved({}, static_cast<SampleType>(parse_choice(type, "uint8|uint16|half|float")),
+                          {{0, width}, {0, height}}, channels);
   pixels.first = allocate(size_of(pixels));
   if (!file.read(bytes_of(pixels), size_of(pixels))) fail("{}: is cut short", path);
   return pixels;
@@ -65,12 +66,15 @@ void run(const std::string& request_path) {
   }
 
   RenderContext context(threads);
-  const MemoryRenderer renderer(request.load({read_whole, [](const std::string&) { return false; }}).look, context);
+  const MemoryRenderer renderer(request.load({read_whole, [](const std::string&) { return false; }}).look,
+                                context);
   images.supply(job, renderer.look(), context);
   renderer.render(job);
   // The output's file already has its first line.
   std::fstream file(output_path, std::ios::binary | std::ios::in | std::ios::out);
-  if (!file.seekp(-size_of(job.output), std::ios::end).write(bytes_of(job.output), size_of(job.output)).flush())
+  if (!file.seekp(-size_of(job.output), std::ios::end)
+           .write(bytes_of(job.output), size_of(job.output))
+           .flush())
     fail("{}: cannot be written", output_path);
 }
 

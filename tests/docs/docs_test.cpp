@@ -47,7 +47,9 @@ class Docs : public Cli {
 TEST_F(Docs, EveryExampleRuns) {
   int count = run_examples(root() / "README.md");
   for (const auto& entry : fs::directory_iterator(root() / "docs")) {
-    if (entry.path().extension() == ".md") count += run_examples(entry.path());
+    // The tests of the Python module run that page.
+    if (entry.path().extension() == ".md" && entry.path().stem() != "python")
+      count += run_examples(entry.path());
   }
   EXPECT_GE(count, 14);
 }

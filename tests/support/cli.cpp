@@ -1,4 +1,5 @@
 #include "support/cli.h"
+#include "support/core_driver.h"
 
 #include <spawn.h>
 #include <sys/mman.h>
@@ -118,6 +119,12 @@ Result Cli::glowtool(const std::string& arguments) {
 }
 
 Image Cli::glow(const std::string& arguments, const std::string& output) {
+  if (const char* driver = std::getenv("GLOW_TEST_DRIVER")) {
+    return glow_by_driver(driver, arguments, [](const std::string& command) {
+      const Result result = shell(command);
+      EXPECT_EQ(result.status, 0) << result.err << read_text("request");
+    });
+  }
   fs::remove(output);
   glowtool(arguments + " -o " + output);
   return load(output);

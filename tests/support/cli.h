@@ -47,7 +47,7 @@ class Cli : public testing::Test {
   static Result shell(const std::string& command);
   /// Runs glowtool, on $GLOW_TEST_DEVICE if that is set. It must succeed.
   static Result glowtool(const std::string& arguments);
-  /// The same, and gives what it writes to `output`.
+  /// The same, and gives what it writes to `output`. With $GLOW_TEST_DRIVER, that stands in for the program.
   static Image glow(const std::string& arguments, const std::string& output = "out.exr");
   /// The glow alone of this light, in floats.
   static Image glow_of(const Image& light, const std::string& options = "");

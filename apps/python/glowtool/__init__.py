@@ -162,7 +162,9 @@ class Glow:
         result: _Array = self._apply(beauty, mask, out, depth, protect, layout, frame)
         return result
 
-    def _apply(self, given: Any, mask: Any, out: Any, depth: Any, protect: Any, layout: Any, frame: Any) -> Any:
+    def _apply(
+        self, given: Any, mask: Any, out: Any, depth: Any, protect: Any, layout: Any, frame: Any
+    ) -> Any:
         beauty = Argument("beauty", given, PICTURE_TYPES)
         own = layout_of_beauty(beauty.view.shape, _name("layout", layout))
         # They hold the memory of the inputs until the work is done or queued.
@@ -180,7 +182,9 @@ class Glow:
 
         if out is None:
             dtype = beauty.dtype if beauty.dtype in SHARED_TYPES else "float32"
-            result = Argument("out", beauty.library.empty(beauty.shared, own.shape, dtype), SHARED_TYPES, beauty)
+            result = Argument(
+                "out", beauty.library.empty(beauty.shared, own.shape, dtype), SHARED_TYPES, beauty
+            )
             result.dtype = beauty.dtype
         else:
             result = Argument("out", out, PICTURE_TYPES, beauty, will_be_written=True)

@@ -1,9 +1,13 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 version: str
 
 def fields() -> list[tuple[str, str, str, str, str]]: ...
+def result_memory(size: int, /) -> NDArray[np.uint8]: ...
 def looks() -> dict[str, str]: ...
 def did_you_mean(name: str, names: Sequence[str], /) -> str: ...
 

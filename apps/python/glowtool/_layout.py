@@ -60,6 +60,12 @@ def layout_of_beauty(shape: Shape, stated: str | None) -> Layout:
 @lru_cache(maxsize=64)
 def layout_beside(name: str, shape: Shape, beauty: Layout) -> Layout:
     """Of an array that has the beauty's size, in any layout. One input may serve a whole batch."""
+    could_be_colour = name == "mask" and beauty.axes == "NCHW" and beauty.images in (3, 4)
+    if could_be_colour and shape == (beauty.images, beauty.height, beauty.width):
+        raise ValueError(
+            f"mask: its shape {shape} could be one colour image or a grey one for each of the batch; "
+            "give it as mask[None] or mask[:, None]"
+        )
     for reading in _readings(shape, (beauty.axes, "NHW", *LAYOUTS)):
         is_shared = reading.images == 1 and name != "out"
         is_as_many = reading.images == beauty.images or is_shared

@@ -1,16 +1,28 @@
 """What differs between array libraries: sharing memory, finding the stream, and making a result."""
 
+import math
 import sys
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from . import _core
 from ._layout import Shape
 
 # DLPack's numbers for CUDA's own and managed memory, and for its default stream.
 _CUDA_DEVICES = (2, 13)
 _DEFAULT_STREAM = 1
+
+
+# From this size in bytes, malloc gives every array new pages.
+_LARGE = 30 << 20
+
+
+def _large_array(strides_like: Shape, shape: Shape, dtype: str) -> Any:
+    order = sorted(range(len(shape)), key=lambda axis: -(abs(strides_like[axis]) or math.inf))
+    samples = _core.result_memory(math.prod(shape) * np.dtype(dtype).itemsize).view(dtype)
+    return samples.reshape([shape[axis] for axis in order]).transpose(np.argsort(order))
 
 
 class Library:
@@ -35,7 +47,8 @@ class Library:
 
     def can_share(self, array: Any) -> bool:
         """DLPack has no other byte order, and no stride that splits a sample."""
-        return bool(array.dtype.isnative and array.flags.aligned)
+        is_whole = array.flags.aligned or not any(stride % array.itemsize for stride in array.strides)
+        return bool(array.dtype.isnative and is_whole)
 
     def stream(self, array: Any) -> int | None:
         """The caller's current CUDA stream, if that can be known."""
@@ -50,7 +63,9 @@ class Library:
 
     def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
         """With its axes in memory in the order of those of `like`."""
-        return self.namespace(like).empty_like(like, dtype=dtype, shape=shape)
+        if like.nbytes < _LARGE:
+            return np.empty_like(like, dtype=dtype, shape=shape)
+        return _large_array(like.strides, shape, dtype)
 
     def convert(self, array: Any, dtype: str) -> Any:
         with np.errstate(over="ignore"):
@@ -82,6 +97,8 @@ class Torch(Library):
         return self.torch
 
     def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
+        if not like.is_cuda and like.nbytes >= _LARGE:
+            return self.torch.from_numpy(_large_array(like.stride(), shape, dtype))
         if shape == like.shape:
             return self.torch.empty_like(like, dtype=getattr(self.torch, dtype))
         return like.new_empty(shape, dtype=getattr(self.torch, dtype))
@@ -126,7 +143,10 @@ class CuPy(Cuda):
     def namespace(self, array: Any) -> Any:
         return sys.modules["cupy"]
 
-    empty = Library.empty
+    def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
+        with like.device:
+            return self.namespace(like).empty_like(like, dtype=dtype, shape=shape)
+
     convert = Library.convert
 
 
@@ -137,7 +157,11 @@ _CUDA = Cuda()
 @lru_cache(maxsize=32)
 def _library_of_type(kind: type) -> Library | None:
     """A library's own array can exist only once it has been imported."""
-    for module, name, library in (("numpy", "ndarray", Library), ("torch", "Tensor", Torch), ("cupy", "ndarray", CuPy)):
+    for module, name, library in (
+        ("numpy", "ndarray", Library),
+        ("torch", "Tensor", Torch),
+        ("cupy", "ndarray", CuPy),
+    ):
         if issubclass(kind, getattr(sys.modules.get(module), name, ())):
             return library()
     return None

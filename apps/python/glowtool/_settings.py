@@ -22,8 +22,11 @@ class Field(NamedTuple):
 
 
 # Depth is given with each call, as an array.
-FIELDS = {field.keyword: field._replace(placeholder=field.placeholder.replace("FILE", "ARRAY"))
- for field in map(Field._make, _core.fields()) if field.keyword != "depth"}
+FIELDS = {
+    field.keyword: field._replace(placeholder=field.placeholder.replace("FILE", "ARRAY"))
+    for field in map(Field._make, _core.fields())
+    if field.keyword != "depth"
+}
 # These name the layers or the Cryptomatte of a file.
 NEED_FILES = ("glow_layer", "crypto", "exclude", "id_layer", "specular")
 USABLE_FIELDS = [field for field in FIELDS.values() if field.keyword not in NEED_FILES]
@@ -38,7 +41,10 @@ def describe_fields() -> str:
         if field.group != group:
             group = field.group
             lines += ["", group, "-" * len(group)]
-        lines += [f"{field.keyword} : {'bool' if field.kind == 'flag' else field.placeholder}", f"    {field.help}"]
+        lines += [
+            f"{field.keyword} : {'bool' if field.kind == 'flag' else field.placeholder}",
+            f"    {field.help}",
+        ]
     return "\n".join(lines)
 
 
@@ -72,6 +78,13 @@ def _texts(field: Field, value: Any) -> list[str]:
     return [("x" if field.placeholder.startswith(("WxH", "COLUMNSxROWS")) else ",").join(items)]
 
 
+def _encoded(keyword: str, text: str) -> bytes:
+    try:
+        return os.fsencode(text)
+    except UnicodeError as error:
+        raise ValueError(f"{keyword}: {error}") from None
+
+
 def _find_field(keyword: str) -> Field:
     if keyword in NEED_FILES:
         raise ValueError(f"{keyword}: only files have layers and a Cryptomatte; give the light as the mask")
@@ -80,7 +93,7 @@ def _find_field(keyword: str) -> Field:
     if keyword in _OTHER_KEYWORDS:
         raise TypeError(f"{keyword}: belongs to the call, not to the look")
     known = [*FIELDS, *_OTHER_KEYWORDS, *_OTHER_KEYWORDS_OF_GLOW]
-    hint = "; did you mean protect?" if keyword == "holdout" else _core.did_you_mean(str(keyword), known)
+    hint = "; did you mean 'protect'?" if keyword == "holdout" else _core.did_you_mean(str(keyword), known)
     raise TypeError(f"there is no field {keyword!r}{hint}")
 
 
@@ -104,16 +117,20 @@ class Settings:
 
     def _add_look(self, name: Any) -> None:
         if name is not None and not isinstance(name, str | os.PathLike):
-            raise TypeError(f"look: takes a name, a path, a dict or a list of them, not a {type(name).__name__}")
+            raise TypeError(
+                f"look: takes a name, a path, a dict or a list of them, not a {type(name).__name__}"
+            )
         self.names.append("default" if name is None else os.fsdecode(name))
-        self.texts.append(("look", os.fsencode(self.names[-1])))
+        self.texts.append(("look", _encoded("look", self.names[-1])))
 
     def _add(self, field: Field, value: Any) -> None:
         if field.kind == "image" and not isinstance(value, str | os.PathLike | Real):
             name = field.keyword if len(self.names) == 1 else f"{field.keyword} of look {len(self.names)}"
             self.images[name] = np.asarray(value, "float32") if isinstance(value, list | tuple) else value
             value = name
-        self.texts += [(field.keyword.replace("_", "-"), os.fsencode(text)) for text in _texts(field, value)]
+        self.texts += [
+            (field.keyword.replace("_", "-"), _encoded(field.keyword, text)) for text in _texts(field, value)
+        ]
 
 
 def read_look(name: bytes) -> bytes:

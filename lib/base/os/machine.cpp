@@ -1,20 +1,17 @@
 #include "base/os/machine.h"
 
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <cstdlib>
 #include <mutex>
 #include <new>
-#include <cstdlib>
 
 #include "base/error.h"
 #include "base/os/system.h"
 
 namespace glow {
 namespace {
-
-
 
 struct Ledger {
   const uint64_t machine = machine_memory();
@@ -34,13 +31,13 @@ Ledger& ledger() {
 int affordable_threads(int wanted) {
   // Each thread needs its own stack, another in OpenImageIO's pool, and a band's working memory.
   constexpr uint64_t bytes_a_thread = uint64_t{64} << 20;
-  return static_cast<int>(std::clamp<uint64_t>(process_limit() / bytes_a_thread, 1, wanted > 0 ? wanted : usable_cores()));
+  return static_cast<int>(
+      std::clamp<uint64_t>(process_limit() / bytes_a_thread, 1, wanted > 0 ? wanted : usable_cores()));
 }
 
 size_t affordable_tasks(size_t wanted, size_t files) {
   constexpr uint64_t reserved = 16;
-  return std::min(wanted,
-                  std::max<size_t>((std::max(open_file_limit(), reserved) - reserved) / files, 1));
+  return std::min(wanted, std::max<size_t>((std::max(open_file_limit(), reserved) - reserved) / files, 1));
 }
 
 void require_memory(std::string_view file, uint64_t bytes) {

@@ -6,7 +6,8 @@ namespace glow {
 namespace {
 
 /// Whether the compositor can go straight from the beauty to the output.
-bool needs_no_conversion(const Pixels& beauty, const Pixels& output, const Reading& reading, const Device& device) {
+bool needs_no_conversion(const Pixels& beauty, const Pixels& output, const Reading& reading,
+                         const Device& device) {
   if (!reading.beauty().decode->is_identity() || !reading.canvas.is_plain()) return false;
   if (is_coded(beauty.type) || beauty.type != output.type || beauty.channels < 3 ||
       beauty.channels != output.channels)
@@ -82,8 +83,7 @@ void write_output(Frame& frame, MemorySources& sources, const Look& look, const 
     });
   }
 
-  const Encoder encoder(working_space(job.space_of(job.beauty), look.space),
-                        encoding_of(job, reading));
+  const Encoder encoder(working_space(job.space_of(job.beauty), look.space), encoding_of(job, reading));
   std::vector<std::vector<Plane>> waiting;
   frame.for_each_band(
       1, watcher, [&](Band& band) { return encode_band(frame.result(band, false), encoder, output); },

@@ -24,7 +24,8 @@ void check_size(const Box& box, std::string_view name, const Box& wanted, bool i
 
 std::vector<std::pair<const char*, Pixels*>> MemoryJob::inputs() {
   std::vector<std::pair<const char*, Pixels*>> all{{beauty_name, &beauty}};
-  for (const auto& [name, pass] : {std::pair{mask_name, &mask}, {depth_name, &depth}, {holdout_name, &holdout}}) {
+  for (const auto& [name, pass] :
+       {std::pair{mask_name, &mask}, {depth_name, &depth}, {holdout_name, &holdout}}) {
     if (*pass) all.emplace_back(name, &**pass);
   }
   return all;

@@ -24,7 +24,8 @@ int tallest_stack(const MemoryJob& job) {
   constexpr int most_rows = 1 << 15;
   constexpr int64_t most_pixels = 1 << 25;
   const Box& box = job.beauty.box;
-  const auto images = std::min<int64_t>({job.beauty.images, most_rows / box.height(), most_pixels / box.area()});
+  const auto images =
+      std::min<int64_t>({job.beauty.images, most_rows / box.height(), most_pixels / box.area()});
   const MemoryJob stack = job.some_images({0, static_cast<int>(std::max<int64_t>(images, 1))});
   const bool fits = stack.output.suits_kernels() &&
                     std::ranges::all_of(stack.inputs() | std::views::values, &Pixels::suits_kernels);
@@ -40,8 +41,9 @@ Report report_of(const std::deque<MemorySources>& parts, int images_in_each) {
   for (size_t i = 0; i < parts.size(); ++i) {
     for (const std::string& warning : parts[i].report.warnings) {
       if (seen.size() == most || !seen.insert(warning).second) continue;
-      const bool is_of_all = std::ranges::all_of(
-          parts, [&](const MemorySources& part) { return std::ranges::count(part.report.warnings, warning) > 0; });
+      const bool is_of_all = std::ranges::all_of(parts, [&](const MemorySources& part) {
+        return std::ranges::count(part.report.warnings, warning) > 0;
+      });
       all.warnings.push_back(is_of_all ? warning
                                        : fmt::format("{} (in image {})", warning, i * images_in_each));
     }
@@ -74,13 +76,17 @@ void MemoryRenderer::check_output(MemorySources& sources) const {
   const MemoryJob& job = sources.job;
   // Automatic padding is what the caller has made room for.
   if (look_.pad.is_automatic)
-    sources.reading.pad(std::max(job.output.box.width() - job.beauty.box.width(), 0) / (2 * look_.cells.columns));
-  check_size(job.output.stacked_box(), output_name, sources.reading.canvas.output_data(), look_.pad.is_wanted());
+    sources.reading.pad(std::max(job.output.box.width() - job.beauty.box.width(), 0) /
+                        (2 * look_.cells.columns));
+  check_size(job.output.stacked_box(), output_name, sources.reading.canvas.output_data(),
+             look_.pad.is_wanted());
 }
 
 bool MemoryRenderer::may_stack(const Reading& reading) const {
   // Dirt is of one image, and an object must be found in each.
-  const auto needs_each = [](const GlowSettings& glow) { return !glow.dirt.empty() || glow.source.picks_objects(); };
+  const auto needs_each = [](const GlowSettings& glow) {
+    return !glow.dirt.empty() || glow.source.picks_objects();
+  };
   return reading.is_on_gpu && reading.canvas.is_plain() && !is_animated_ && !look_.needs_shape() &&
          std::ranges::none_of(look_.glows, needs_each);
 }
@@ -108,8 +114,11 @@ Report MemoryRenderer::render_on(MemoryJob job, const Device& device, bool may_b
   pool.few_at_once(parts.size(), std::min(together, parts.size()), [&](size_t i) {
     MemorySources& part = parts[i];
     const int own = part.job.beauty.images;
-    Frame frame(part.reading, own > 1 ? first_plan->stack_of(own) : i == 0 ? first_plan : plan_for(part), device,
-                context_);
+    Frame frame(part.reading,
+                own > 1  ? first_plan->stack_of(own)
+                : i == 0 ? first_plan
+                         : plan_for(part),
+                device, context_);
     write_output(frame, part, look_, device, may_be_repeated);
   });
   return report_of(parts, at_once);

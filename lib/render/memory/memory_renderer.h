@@ -1,9 +1,9 @@
 #pragma once
 
-#include "render/context.h"
-#include "render/memory/memory_job.h"
 #include "look/fields.h"
 #include "look/look_file.h"
+#include "render/context.h"
+#include "render/memory/memory_job.h"
 
 namespace glow {
 
@@ -17,8 +17,8 @@ class MemoryRenderer {
 
   const Look& look() const { return look_; }
 
-  /// For pixels on a GPU it returns once the kernels are started, and has no warnings about their values. A job
-  /// that is wrong is refused before any of its output is written.
+  /// For pixels on a GPU it returns once the kernels are started, and has no warnings about their values. A
+  /// job that is wrong is refused before any of its output is written.
   Report render(const MemoryJob& job) const;
   /// The size that each image of the output must have. The job's own is not looked at.
   Box output_size(const MemoryJob& job) const;

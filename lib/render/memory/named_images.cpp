@@ -44,12 +44,15 @@ void NamedImages::supply(MemoryJob& job, const Look& look, RenderContext& contex
   const Device& device = is_plain ? device_of(job.beauty.first) : cpu_device();
   // The images of a batch share each stream of dirt.
   const auto streams = std::make_shared<std::map<std::string, PixelStream>>();
-  job.find_images = [&, this, streams](const GlowSettings& glow, const Geometry& geometry, GlowPictures& pictures) {
+  job.find_images = [&, this, streams](const GlowSettings& glow, const Geometry& geometry,
+                                       GlowPictures& pictures) {
     if (!glow.dirt.empty() && glow.dirt_strength > 0) {
       const Pixels& own = find(glow.dirt);
-      const Pixels dirt =
-          device.is_cpu() ? own : on_gpu_.get(glow.dirt, images_.size(), [&] { return moved_to(device, own); });
-      pictures.dirt = streams->try_emplace(glow.dirt, glow.dirt, dirt, device, geometry.display).first->second.picture();
+      const Pixels dirt = device.is_cpu()
+                              ? own
+                              : on_gpu_.get(glow.dirt, images_.size(), [&] { return moved_to(device, own); });
+      pictures.dirt =
+          streams->try_emplace(glow.dirt, glow.dirt, dirt, device, geometry.display).first->second.picture();
     }
     pictures.images = effect_images(glow, geometry, [&](const std::string& name, const auto& primaries) {
       return context.images.get(fmt::format("{} {}", name, primaries.value_or(Primaries{})),

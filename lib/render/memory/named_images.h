@@ -7,8 +7,8 @@
 
 namespace glow {
 
-/// Kernels, apertures and dirt, for a caller that has no files. A look names one of these where it would name a
-/// file.
+/// Kernels, apertures and dirt, for a caller that has no files. A look names one of these where it would name
+/// a file.
 class NamedImages {
  public:
   /// Keeps a copy, on the host.

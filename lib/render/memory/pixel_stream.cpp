@@ -9,8 +9,7 @@ namespace {
 
 void copy_on_gpu(const Pixels& from, const Pixels& to) {
   constexpr std::array by_size{kernels::restride_uint8, kernels::restride_uint16, kernels::restride_uint32};
-  from.first.gpu->run(by_size.at(size_of(from.type) / 2),
-                      {.input = bits(from), .output = bits(to)});
+  from.first.gpu->run(by_size.at(size_of(from.type) / 2), {.input = bits(from), .output = bits(to)});
 }
 
 /// A view of the samples where that will do, and else a copy.
@@ -25,7 +24,8 @@ Plane plane_of(const Pixels& channel) {
 
 void copy_pixels(const Pixels& from, const Pixels& to) {
   if (from.first.gpu) return copy_on_gpu(from, to);
-  for (int c = 0; c < from.channels; ++c) pack(std::array{plane_of(from.slice({c, c + 1}))}, to.slice({c, c + 1}));
+  for (int c = 0; c < from.channels; ++c)
+    pack(std::array{plane_of(from.slice({c, c + 1}))}, to.slice({c, c + 1}));
 }
 
 Pixels copy_of(const Pixels& pixels) {
@@ -38,7 +38,8 @@ Pixels copy_of(const Pixels& pixels) {
   const int distinct = pixels.image_stride == 0 ? 1 : pixels.images;
   copy.image_stride = distinct == 1 ? 0 : image_bytes;
   copy.first = device_of(pixels.first).allocate(image_bytes * distinct);
-  for (int i = 0; i < distinct; ++i) copy_pixels(pixels.some_images({i, i + 1}), copy.some_images({i, i + 1}));
+  for (int i = 0; i < distinct; ++i)
+    copy_pixels(pixels.some_images({i, i + 1}), copy.some_images({i, i + 1}));
   return copy;
 }
 
@@ -48,7 +49,7 @@ void store(std::span<const Plane> planes, const Pixels& pixels) {
   if (!pixels.first.gpu) return pack(planes, pixels);
   for (int c = 0; c < pixels.channels; ++c)
     copy_on_gpu(Pixels::of(pixels.first.gpu->fetch(planes[c]), pixels.images),
-                 pixels.rows(planes[c].box().y).slice({c, c + 1}));
+                pixels.rows(planes[c].box().y).slice({c, c + 1}));
 }
 
 // A GPU takes the whole image as one band.

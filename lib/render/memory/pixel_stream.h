@@ -6,7 +6,8 @@
 namespace glow {
 
 /// A caller's Y, Y A, R G B or R G B A pixels. Planar ones, and interleaved floats, are read where they lie.
-/// Others are copied a band at a time. On a GPU they may be a batch, whose images then lie one below the other.
+/// Others are copied a band at a time. On a GPU they may be a batch, whose images then lie one below the
+/// other.
 class PixelStream final : public Stream {
  public:
   /// For kernels that run on `device`. With a `display`, it is stretched over that.

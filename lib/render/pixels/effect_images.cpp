@@ -11,8 +11,7 @@ RgbPlanes light_of_picture(const std::string& name, std::span<const Plane> plane
   const RgbPlanes codes{planes[0], planes[1], planes[2]};
   // A grey picture is not converted, because rounding would give it a trace of colour.
   const bool has_colour = extremes_of(of_one_type(codes)).colourfulness > 0;
-  const Recolour decode(space, planes[0].type(),
-                        {.primaries = has_colour ? primaries : std::nullopt});
+  const Recolour decode(space, planes[0].type(), {.primaries = has_colour ? primaries : std::nullopt});
   const RgbPlanes colour = each_plane(decode(codes), [&](const Plane& linear) {
     return to_weight(planes.size() > 3 ? times_alpha(linear, planes[3]) : linear).framed(window);
   });

@@ -176,8 +176,7 @@ RgbPlanes filtered(const RgbPlanes& colour, const Box& from, std::span<const Ste
   const Device& device = device_of(colour[0]);
   const Emitter emitter{of_one_type(colour)};
   DeviceTables tables;
-  const Surface input =
-      emit({&emitter, 1}, {from.x, overlap(from.y, rows_needed(steps, window.y))}, device);
+  const Surface input = emit({&emitter, 1}, {from.x, overlap(from.y, rows_needed(steps, window.y))}, device);
   if (input.empty()) return Surface::zeros(window, 3, device).planes();
   const Surface output(window, 3, device);
   run_steps(steps, input, output, false, tables);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/reading/guesses.h"
 #include <functional>
+#include "render/reading/guesses.h"
 
 namespace glow {
 

@@ -1,0 +1,6 @@
+# What `./dev arm` compiles with.
+name: glowtool-arm
+channels:
+  - conda-forge
+dependencies:
+  - gxx_impl_linux-aarch64
