@@ -35,6 +35,7 @@ class Cover : public Kernel<Cover> {
   /// 0 for a float file.
   Input<float> levels{"levels"};
   Input<bool> dither{"dither"}, premultiplied{"premultiplied"};
+  Input<int> image_height{"image_height"};
   /// The glow lies behind the picture.
   Input<bool> behind{"behind"};
   /// Red, green, blue and alpha, each at one of the file's codes.
@@ -44,7 +45,8 @@ class Cover : public Kernel<Cover> {
     const Expr coded = levels > 0;
     const Expr ceiling = select(coded, 1.F, brightest);
     const auto stored = [&](const Expr& value, const Expr& dithered) {
-      return select(coded, code_of(clamp(value, 0.F, 1.F), levels, dithered, x, y) / max(levels, 1.F), value);
+      const Expr code = code_of(clamp(value, 0.F, 1.F), levels, dithered, x, row_in_image(y, image_height));
+      return select(coded, code / max(levels, 1.F), value);
     };
     const Expr a = stored(clipped(alpha(x, y), 1.F), Internal::const_false());
 

@@ -4,13 +4,12 @@
 
 namespace glow::kernels {
 
-/// Of a GPU's block.
-constexpr int tile_rows = 8;
-
 /// A filter that writes or adds to whole padded rows of a working image.
 template <class Derived>
 class Filter : public Kernel<Derived> {
  public:
+  /// Of a GPU's block.
+  GeneratorParam<int> tile_rows{"tile_rows", 8};
   GeneratorInput<Buffer<float, 3>> input{"input"};
   GeneratorInput<bool> accumulate{"accumulate"};
   /// The output again, to be added to.
@@ -44,7 +43,7 @@ class Filter : public Kernel<Derived> {
   void schedule_gpu(int rows) {
     Var yi("yi");
     output.split(x, x, xi, row_padding, TailStrategy::RoundUp)
-        .split(y, y, yi, tile_rows, TailStrategy::GuardWithIf)
+        .split(y, y, yi, tile_rows.value(), TailStrategy::GuardWithIf)
         .split(yi, yi, line, rows)
         .reorder(line, xi, yi, x, y)
         .unroll(line)

@@ -11,9 +11,17 @@ class Vertical : public Filter<Vertical> {
 
   void generate() {
     const Bank bank{first, weights};
-    const RDom tap = bank.taps(group());
+    RDom tap = bank.taps(group());
     Func sum("sum");
-    sum(x, y, c) += bank.weight(y, tap, input.dim(1)) * input(x, bank.place(y, tap, input.dim(1)), c);
+    if (on_gpu()) {
+      sum(x, y, c) += bank.weight(y, tap, input.dim(1)) * input(x, bank.place(y, tap, input.dim(1)), c);
+    } else {
+      // A CPU shortens the loop instead of giving taps no weight.
+      const Expr row = first(y) + tap;
+      tap.where(input.dim(1).min() <= row && row <= input.dim(1).max());
+      sum(x, y, c) +=
+          weights(y, tap) * input(x, unsafe_promise_clamped(row, input.dim(1).min(), input.dim(1).max()), c);
+    }
     write(sum(x, y, c));
 
     if (on_gpu()) {
@@ -46,7 +54,7 @@ class Resample : public Filter<Resample> {
 
     if (on_gpu()) {
       schedule_gpu(tile_rows);
-      schedule_gpu_sum(sum.bound_extent(y, tile_rows), tap, y);
+      schedule_gpu_sum(sum.bound_extent(y, tile_rows.value()), tap, y);
       return;
     }
     output.split(x, x, xi, lanes(), TailStrategy::RoundUp).vectorize(xi);
@@ -103,7 +111,7 @@ class Separable : public Filter<Separable> {
     schedule_gpu_sum(sum.bound_extent(y, rows), tap_across, y);
     Var next("next");
     shared.compute_at(output, x)
-        .split(y, next, y, tile_rows, TailStrategy::RoundUp)
+        .split(y, next, y, tile_rows.value(), TailStrategy::RoundUp)
         .split(x, x, lane, 4, TailStrategy::RoundUp)
         .unroll(lane)
         .fuse(x, y, x)

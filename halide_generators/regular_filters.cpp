@@ -6,15 +6,19 @@ namespace glow::kernels {
 namespace {
 
 /// With black or its edge pixels to the left and right.
-Func extended(const ImageParam& image, const Expr& repeat_edge) {
+Func extended(const ImageParam& image, const Expr& repeat_edge, int lanes) {
   const Var x("x");
   const Var y("y");
   const Var c("c");
   const Expr first = image.dim(0).min();
   const Expr last = image.dim(0).max();
-  const Expr sample = image(clamp(likely(x), first, last), y, c);
+  const RDom inside(first, image.dim(0).extent(), "inside");
   Func row("extended");
-  row(x, y, c) = select(x < first || x > last, sample * cast<float>(repeat_edge), sample);
+  // Filled and then overwritten, because a clamp would load the vectors at both ends a sample at a time.
+  row(x, y, c) = select(x < first, image(first, y, c), image(last, y, c)) * cast<float>(repeat_edge);
+  row(inside, y, c) = image(inside, y, c);
+  row.store_in(MemoryType::Stack).vectorize(x, lanes, TailStrategy::RoundUp);
+  row.update().vectorize(inside, lanes, TailStrategy::GuardWithIf);
   return row;
 }
 
@@ -28,18 +32,24 @@ class Slide : public Filter<Slide> {
 
   void generate() {
     const RDom tap(0, weights.dim(1).extent(), "tap");
-    Func row = extended(input, Internal::const_false());
+    Func row = extended(input, Internal::const_false(), lanes());
     Func sum("sum");
-    sum(x, y, c) += weights(x, tap) * row(x + tap - lead, y, c);
+    sum(x, y, c) += weights(x, tap) * row(x + tap - lead, min(y, before.dim(1).max()), c);
     write(sum(x, y, c));
 
-    // Down a column of tiles, whose weights then stay in the first-level cache.
-    schedule_tiles()
-        .split(y, y, yi, 16, TailStrategy::GuardWithIf)
+    // Several rows share each load of the weights, with as many sums as there are registers for.
+    constexpr int rows = 4;
+    const int vectors = lanes() == 16 ? 4 : 2;
+    output.split(x, x, xi, vectors * lanes(), TailStrategy::RoundUp)
+        .split(y, y, yi, rows, TailStrategy::GuardWithIf)
         .reorder(xi, yi, x, y)
+        .vectorize(xi, lanes())
+        .unroll(xi)
+        .unroll(yi)
         .specialize(accumulate);
-    row.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
-    schedule_sum(sum, tap, yi);
+    row.compute_at(output, y);
+    sum.compute_at(output, x).bound_extent(y, rows).vectorize(x, lanes()).unroll(x).unroll(y);
+    sum.update().split(x, x, xi, lanes()).reorder(xi, x, y, tap).vectorize(xi).unroll(x).unroll(y);
   }
 };
 
@@ -48,7 +58,7 @@ class Halve : public Filter<Halve> {
   Input<bool> repeat_edge{"repeat_edge"};
 
   void generate() {
-    Func row = extended(input, repeat_edge);
+    Func row = extended(input, repeat_edge, lanes());
     Func phases("phases");
     phases(x, y, c) = {row(2 * x, y, c), row(2 * x + 1, y, c)};
     Expr sum = 0.F;
@@ -59,7 +69,7 @@ class Halve : public Filter<Halve> {
 
     // Shuffling even and odd pixels apart once leaves plain loads for all six taps.
     schedule_tiles().specialize(accumulate);
-    row.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
+    row.compute_at(output, y);
     phases.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
   }
 };
@@ -67,7 +77,7 @@ class Halve : public Filter<Halve> {
 class Enlarge : public Filter<Enlarge> {
  public:
   void generate() {
-    Func row = extended(input, Internal::const_false());
+    Func row = extended(input, Internal::const_false(), lanes());
     std::array<Expr, 2> phases{0.F, 0.F};
     for (int t = 0; t < binomial_taps; ++t) {
       phases[t & 1] += 2 * binomial[t] * row(x / 2 - ((t - binomial_lead) >> 1), y, c);
@@ -84,7 +94,7 @@ class Enlarge : public Filter<Enlarge> {
         .split(x, x, xi, 2, TailStrategy::RoundUp)
         .unroll(xi)
         .vectorize(x, lanes(), TailStrategy::RoundUp);
-    row.compute_at(output, y).store_in(MemoryType::Stack).vectorize(x, lanes(), TailStrategy::RoundUp);
+    row.compute_at(output, y);
   }
 };
 

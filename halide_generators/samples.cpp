@@ -56,10 +56,11 @@ class Quantise : public Kernel<Quantise> {
   Input<Buffer<uint32_t, 2>> input{"input"};
   Input<float> levels{"levels"};
   Input<bool> dither{"dither"};
+  Input<int> image_height{"image_height"};
   Output<Buffer<void, 2>> output{"output"};
 
   void generate() {
-    const Expr code = code_of(clipped(input(x, y), 1.F), levels, dither, x, y);
+    const Expr code = code_of(clipped(input(x, y), 1.F), levels, dither, x, row_in_image(y, image_height));
     output(x, y) = cast(output.type(), cast<int>(code * (cast<float>(output.type().max()) / levels) + 0.5F));
 
     schedule_pixels(output);

@@ -14,12 +14,13 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 
-def load(name: str, form: str) -> Any:
-    pixels = np.load(f"{name}.npy")
+def load(name: str, form: str) -> NDArray[Any]:
+    pixels: NDArray[Any] = np.load(f"{name}.npy")
     if form == "uint8_hwc":
-        return np.rint(255 * np.clip(pixels, 0, 1) ** np.float32(1 / 2.2)).astype(np.uint8)
+        return np.asarray(np.rint(255 * np.clip(pixels, 0, 1) ** np.float32(1 / 2.2)), np.uint8)
     return (
         np.ascontiguousarray(pixels.transpose(2, 0, 1))
         if form == "float16_chw"

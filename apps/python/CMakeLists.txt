@@ -6,7 +6,7 @@ find_package(nanobind 3 REQUIRED)
 # The project's warnings are for its own sources, not for nanobind's.
 get_directory_property(warnings COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
-nanobind_add_module(_core STABLE_ABI NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS array.cpp module.cpp renderer.cpp
+nanobind_add_module(_core STABLE_ABI NOMINSIZE  NB_SUPPRESS_WARNINGS array.cpp module.cpp renderer.cpp
                     result_memory.cpp threads.cpp toml_parser.cpp wording.cpp)
 target_compile_options(_core PRIVATE ${warnings})
 target_link_libraries(_core PRIVATE glow_render)
@@ -18,6 +18,11 @@ endif()
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION glowtool)
+  # The notices of what is compiled into it. fmt's licence asks for none in object code.
+  foreach(library halide nanobind)
+    file(GLOB_RECURSE notices ${halide}/../${library}-*.dist-info/LICENSE*)
+    install(FILES ${notices} DESTINATION ${SKBUILD_METADATA_DIR}/licenses/${library})
+  endforeach()
   return()
 endif()
 # So that PYTHONPATH=build/python finds the whole package.

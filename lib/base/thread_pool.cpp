@@ -137,9 +137,11 @@ bool ThreadPool::run_one_task(std::unique_lock<std::mutex>& lock, std::list<Loop
 }
 
 void ThreadPool::for_each(size_t count, const std::function<void(size_t)>& task) {
+  // Without waking anyone.
+  if (count == 1) return task(0);
   std::unique_lock lock(mutex_);
   const auto loop = loops_.insert(loops_.end(), Loop{&task, count});
-  if (count > 1) announce_change();
+  if (count > 0) announce_change();
   // A waiting caller helps only newer loops: a task of an older one could be waiting for this one.
   while (loop->next < count || loop->running > 0) {
     if (!run_one_task(lock, loop)) wait_for_change(lock);

@@ -9,8 +9,8 @@ namespace glow {
 namespace {
 
 constexpr int most_composed_taps = 16;
-/// Keeps a tile well within the shared memory that every GPU has.
-constexpr int widest_tile_span = 576;
+/// Keeps a tile of 16 rows within the 32 KB of shared memory that every GPU has.
+constexpr int widest_tile_span = 496;
 
 /// The most inputs that a tile of outputs reads, from its first output's first.
 std::optional<int> tile_span(const FilterBank& bank) {

@@ -1,4 +1,4 @@
-"""The default look in PyTorch. As a script it times that at UHD, on data that is on the GPU, and prints JSON."""
+"""The default look in PyTorch. As a script it times that at UHD, on the GPU, and prints JSON."""
 
 import json
 import math

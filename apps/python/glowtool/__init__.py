@@ -102,7 +102,7 @@ class Glow:
         self._recipe = (look, space, view, exposure, threads, fields)
         if not isinstance(exposure, Real):
             raise TypeError(f"exposure: takes a number, not a {type(exposure).__name__}")
-        if not abs(exposure) <= 32:
+        if not abs(float(exposure)) <= 32:
             raise ValueError(f"exposure: {exposure} is not from -32 to 32")
         settings = Settings(look, fields)
         can_be_kept = not settings.images and all(name in _builtin_looks() for name in settings.names)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._libraries import Library, library_of
 
@@ -44,11 +46,7 @@ class Argument:
         if self.dtype not in SHARED_TYPES:
             self.shared = self.library.convert(self.array, "float32")
             self.view = _core.Array(name, self._export(beside), will_be_written)
-        if (
-            will_be_written
-            and self.is_copied
-            and not getattr(getattr(given, "flags", None), "writeable", True)
-        ):
+        if will_be_written and isinstance(self.array, np.ndarray) and not self.array.flags.writeable:
             raise ValueError(f"{name}: is read-only")
 
     def _export(self, beside: "Argument | None") -> object:

@@ -33,13 +33,19 @@ void composite_band(const Frame& frame, Band& band, const Pixels& beauty, const 
     copy_pixels(beauty.rows(band.rows()).slice({3, 4}), output.rows(band.rows()).slice({3, 4}));
 }
 
+Quantisation quantisation_of(const Pixels& output) {
+  return {.bits = 8 * size_of(output.type),
+          .dither = output.type == SampleType::uint8,
+          .image_height = output.images > 1 ? output.box.height() : 0};
+}
+
 /// A plane for each channel of `output`. A grey one gets the green.
 std::vector<Plane> encode_band(const ResultBand& rows, const Encoder& encoder, const Pixels& output) {
   const std::array<Plane, 4> rgba = encoder.rgba(rows);
   std::vector<Plane> planes;
   for (int c = 0; c < 3; ++c) {
     if (output.channels >= 3 || c == 1)
-      planes.push_back(to_type(rgba.at(c), output.type, {.dither = output.type == SampleType::uint8}));
+      planes.push_back(to_type(rgba.at(c), output.type, quantisation_of(output)));
   }
   if (output.channels % 2 == 0)
     planes.push_back(to_type(rgba[3].empty() ? encoder.opaque(rgba[0].box()) : rgba[3], output.type));
@@ -54,7 +60,7 @@ Encoding encoding_of(const MemoryJob& job, const Reading& reading) {
   }
   return {.space = job.view ? job.view->display : job.space_of(output),
           .type = output.type,
-          .quantisation = {8 * size_of(output.type), output.type == SampleType::uint8},
+          .quantisation = quantisation_of(output),
           .is_straight = true,
           .has_stored_alpha = output.channels % 2 == 0 && reading.alpha && !reading.alpha_is_data,
           .exposure = job.exposure,

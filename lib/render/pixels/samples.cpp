@@ -100,6 +100,7 @@ Plane to_type(const Plane& plane, SampleType type, Quantisation quantisation) {
               {.input = bits(input),
                .levels = quantisation.bits > 0 ? levels_of(quantisation.bits) : top_code(type),
                .dither = quantisation.dither,
+               .image_height = quantisation.image_height,
                .output = bits(output)});
 }
 
@@ -157,6 +158,7 @@ std::array<Plane, 4> cover(const Covering& planes, Quantisation quantisation) {
                                        .levels = levels_of(quantisation.bits),
                                        .dither = quantisation.dither,
                                        .premultiplied = planes.is_premultiplied,
+                                       .image_height = quantisation.image_height,
                                        .behind = planes.glow_is_behind,
                                        .output = result.exact()});
   return {result.plane(0), result.plane(1), result.plane(2), result.plane(3)};

@@ -23,6 +23,8 @@ struct Quantisation {
   /// The bits in use, where the type holds code values.
   int bits = 0;
   bool dither = false;
+  /// In a stack of images, each of which gets the same dither. Else 0.
+  int image_height = 0;
 };
 
 /// A finite value stays finite in half. Code values clip.

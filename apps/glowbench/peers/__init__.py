@@ -1,0 +1,1 @@
+"""The scripts and programs that glowtool is timed beside."""
