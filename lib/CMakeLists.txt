@@ -37,6 +37,10 @@ else()
   glow_layer(device USES image WITHOUT opencl.cpp)
 endif()
 target_link_libraries(glow_device PUBLIC glow_kernels)
+if(MINGW)
+  # Halide calls Visual C++'s stack probe, which MinGW has under another name.
+  target_link_options(glow_device INTERFACE LINKER:--undefined=___chkstk_ms LINKER:--defsym=__chkstk=___chkstk_ms)
+endif()
 
 glow_layer(render USES plan device)
 
