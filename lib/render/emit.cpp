@@ -15,7 +15,9 @@ void add_emitter(const Emitter& emitter, const Surface& target, bool accumulate)
   const auto colour_bits = [&](size_t c) { return pixels ? bits(*pixels) : colour[c].bits(); };
   constexpr std::array for_half{kernels::emit_half, kernels::emit_half_3, kernels::emit_half_4};
   constexpr std::array for_float{kernels::emit_float, kernels::emit_float_3, kernels::emit_float_4};
-  const size_t layout = !pixels ? 0 : pixels->first.gpu ? 1 : pixels->channels - 2;
+  // A GPU's kernel for three channels takes any layout.
+  const int channels = pixels && !pixels->first.gpu ? pixels->channels : 3;
+  const size_t layout = pixels ? channels - 2 : 0;
   const bool weighted = !emitter.weight[0].empty();
   // The kernel wants weights of the right size even where it reads none.
   const auto weight = weighted ? on_device(emitter.weight, target.box(), target.device())

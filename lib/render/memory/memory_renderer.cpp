@@ -114,11 +114,8 @@ Report MemoryRenderer::render_on(MemoryJob job, const Device& device, bool may_b
   pool.few_at_once(parts.size(), std::min(together, parts.size()), [&](size_t i) {
     MemorySources& part = parts[i];
     const int own = part.job.beauty.images;
-    Frame frame(part.reading,
-                own > 1  ? first_plan->stack_of(own)
-                : i == 0 ? first_plan
-                         : plan_for(part),
-                device, context_);
+    const auto plan = at_once > 1 || i == 0 ? first_plan : plan_for(part);
+    Frame frame(part.reading, own > 1 ? plan->stack_of(own) : plan, device, context_);
     write_output(frame, part, look_, device, may_be_repeated);
   });
   return report_of(parts, at_once);
