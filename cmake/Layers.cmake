@@ -1,6 +1,6 @@
 # glow_layer(NAME USES layers... LINKS libraries... [SOURCES files... | WITHOUT files...]) makes lib/NAME the
-# library glow_NAME, from all its files unless some are named. A layer's include path holds only its own folder and those that
-# it uses, so that the compiler enforces the architecture.
+# library glow_NAME, from all its files unless some are named. A layer's include path holds only its own folder
+# and those that it uses, so that the compiler enforces the architecture.
 function(glow_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SOURCES;WITHOUT")
   list(TRANSFORM arg_SOURCES PREPEND ${name}/ OUTPUT_VARIABLE sources)

@@ -67,7 +67,7 @@ class Survey : public Kernel<Derived> {
     return found;
   }
 
-  /// Each thread of a grid takes its own place in every tile of the window. A block then folds the grid.
+  /// Each thread of a grid takes its own place in every tile of the window. The grid is then folded twice.
   std::vector<Expr> largest_by_threads(const Func& samples, const Internal::Dimension& across,
                                        const Internal::Dimension& down, const Expr& skipped) {
     constexpr int wide = 512;

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "look/builtin.h"
+#include "plan/stack.h"
 #include "support/plans.h"
 
 namespace glow {
@@ -124,6 +125,21 @@ TEST(Plans, ReachIsThatOfTheFurthestEffect) {
       plan_of("size = '10px'\nstreaks = 2\nstreak-length = '300px'\nstreak-width = '1px'").reach;
   EXPECT_NEAR(reach.x, 306, 1e-6);
   EXPECT_NEAR(reach.y, 50, 1e-6);
+}
+
+TEST(StackedPlan, DoesTheWorkOfEachImageOnce) {
+  for (const std::string look : {"default", "neon", "prism", "radeon"}) {
+    const Plan plan = plan_of("base = '" + look + "'", {{0, 200}, {0, 120}});
+    ASSERT_TRUE(can_stack(plan)) << look;
+    const Plan stack = stacked(plan, 7);
+    EXPECT_EQ(stack.frame.height(), 7 * 120);
+    EXPECT_LE(work_of(stack), 7 * work_of(plan)) << look;
+    for (const Node& node : stack.nodes) {
+      if (const auto* filter = std::get_if<Filter>(&node.operation)) expect_paths_fit(stack, node, *filter);
+    }
+  }
+  EXPECT_FALSE(can_stack(plan_of("base = 'star'")));
+  EXPECT_FALSE(can_stack(plan_of("base = 'rays'")));
 }
 
 }  // namespace
