@@ -117,8 +117,7 @@ std::vector<std::string> Glow::apply_with(const ImageView& output, const ImageVi
   job.output = pixels_of(output, "the output");
   if (state_->viewing.changes_anything() && !is_coded(job.output.type))
     fail_without_integers(state_->viewing, "");
-  job.view = find_view(state_->viewing, is_coded(job.beauty.type) ? srgb_space() : ColourSpace{},
-                       job.output.type, state_->context);
+  job.view = find_view(state_->viewing, job.space_of(job.beauty), job.output.type, state_->context);
   Report report;
   const auto render = [&] { report = state_->renderer.render(job); };
   job.beauty.first.gpu ? in_order_on_stream(cuda_stream, render) : render();

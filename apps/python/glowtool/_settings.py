@@ -49,7 +49,7 @@ def describe_fields() -> str:
 
 
 def _is_list(value: Any) -> bool:
-    return isinstance(value, Sequence | range) and not isinstance(value, str | bytes)
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
 def _scalar_text(field: Field, value: Any) -> str:
