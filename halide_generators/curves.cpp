@@ -68,7 +68,8 @@ class Transfer : public Kernel<Transfer> {
         select(is_number(input(x, y)), bits_of(UInt(32), select(decode, result, low + result * (high - low))),
                input(x, y));
 
-    schedule_pixels(output);
+    // Each sample is a long chain of steps that wait for each other, so a CPU takes more side by side.
+    schedule_pixels(output, 4);
     for (const Expr& condition : {Expr(is_cineon), Expr(is_pq), Expr(is_hlg), Expr(decode)})
       output.specialize(condition);
   }

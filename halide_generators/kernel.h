@@ -101,11 +101,11 @@ class Kernel : public Generator<Derived> {
   bool on_gpu() const { return this->get_target().has_gpu_feature(); }
 
   /// For a stage over exactly a window, in which each pixel stands alone.
-  void schedule_pixels(Stage stage) {
+  void schedule_pixels(Stage stage, int vectors = 2) {
     if (on_gpu()) {
       schedule_threads(stage);
     } else {
-      stage.vectorize(x, 2 * lanes(), TailStrategy::GuardWithIf);
+      stage.vectorize(x, vectors * lanes(), TailStrategy::GuardWithIf);
     }
   }
 

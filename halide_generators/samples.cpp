@@ -81,6 +81,26 @@ class Restride : public Kernel<Restride> {
   }
 };
 
+/// On a GPU: copies the samples that both windows hold, or makes those black, and leaves the others alone.
+class Paste : public Kernel<Paste> {
+ public:
+  Input<Buffer<void, 2>> input{"input"};
+  Input<bool> black{"black"};
+  Output<Buffer<void, 2>> output{"output"};
+
+  void generate() {
+    Region both;
+    for (const int d : {0, 1}) {
+      const Expr first = max(input.dim(d).min(), output.dim(d).min());
+      both.emplace_back(first, min(input.dim(d).max(), output.dim(d).max()) - first + 1);
+    }
+    const RDom place(both);
+    output(x, y) = undef(output.type());
+    output(place.x, place.y) = select(black, cast(output.type(), 0), input(place.x, place.y));
+    output.update().gpu_tile(place.x, place.y, RVar(), RVar(), 64, 4, TailStrategy::GuardWithIf);
+  }
+};
+
 }  // namespace glow::kernels
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Convert, convert)
@@ -88,3 +108,4 @@ HALIDE_REGISTER_GENERATOR(glow::kernels::Widen, widen)
 HALIDE_REGISTER_GENERATOR(glow::kernels::LookUp, look_up)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Quantise, quantise)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Restride, restride)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Paste, paste)

@@ -13,21 +13,22 @@ class Survey : public Kernel<Derived> {
     if (on_gpu()) found.bound(x, 0, static_cast<int>(values.size())).unroll(x).gpu_single_thread();
   }
 
-  /// The largest of each of `measures`, which are never negative, over `window`. Columns whose number modulo
-  /// 4 is `skipped` are left out.
+  /// The largest of each of `measures`, which are never negative, over `window`.
   template <class Window>
-  std::vector<Expr> largest(const std::vector<Expr>& measures, const Window& window,
-                            const Expr& skipped = Expr()) {
-    Func samples;
-    samples(x, y) = Tuple(measures);
-    if (on_gpu()) return largest_by_threads(samples, window.dim(0), window.dim(1), skipped);
+  std::vector<Expr> largest(const std::vector<Expr>& measures, const Window& window) {
+    if (on_gpu()) return largest_by_threads(function_of(measures), window.dim(0), window.dim(1));
+    const RDom across(0, window.dim(0).extent());
+    return largest_across(values_of(column_maxima(measures, window)(across)), across);
+  }
 
-    // Columns first, a vector at a time. Rows are taken several together, as so many streams from memory.
+  /// On a CPU: the same for each column, counted from the window's first.
+  template <class Window>
+  Func column_maxima(const std::vector<Expr>& measures, const Window& window) {
+    const Func samples = function_of(measures);
+    // Rows are taken several together, as so many streams from memory.
     constexpr int together = 4;
     const RDom rows(0, (window.dim(1).extent() + together - 1) / together);
-    const RDom across(0, window.dim(0).extent());
-    const Expr zero = cast(measures[0].type(), 0);
-    std::vector<Expr> of_rows(measures.size(), zero);
+    std::vector<Expr> of_rows(measures.size(), cast(measures[0].type(), 0));
     for (int row = 0; row < together; ++row) {
       const std::vector<Expr> own = values_of(samples(
           x + window.dim(0).min(), min(window.dim(1).min() + together * y + row, window.dim(1).max())));
@@ -37,14 +38,14 @@ class Survey : public Kernel<Derived> {
     groups(x, y) = Tuple(of_rows);
     Func columns = maxima({x}, groups(x, rows));
     this->schedule_column_totals(columns, rows, 4);
-    if (skipped.defined()) {
-      columns(x) = select((x & 3) == skipped, zero, columns(x));
-      columns.update(1).vectorize(x, 4 * lanes(), TailStrategy::GuardWithIf);
-    }
+    return columns;
+  }
+
+  std::vector<Expr> largest_across(const std::vector<Expr>& of_columns, const RDom& across) {
     std::vector<Expr> found;
-    for (const Expr& column : values_of(columns(across))) {
+    for (const Expr& column : of_columns) {
       Func overall;
-      overall() = zero;
+      overall() = cast(column.type(), 0);
       overall() = max(overall(), column);
       overall.compute_root().update().atomic().vectorize(across, 4 * lanes(), TailStrategy::GuardWithIf);
       found.push_back(overall());
@@ -53,6 +54,12 @@ class Survey : public Kernel<Derived> {
   }
 
  private:
+  Func function_of(const std::vector<Expr>& measures) {
+    Func samples;
+    samples(x, y) = Tuple(measures);
+    return samples;
+  }
+
   static std::vector<Expr> values_of(const FuncRef& values) {
     return values.size() == 1 ? std::vector<Expr>{values} : Tuple(values).as_vector();
   }
@@ -69,15 +76,12 @@ class Survey : public Kernel<Derived> {
 
   /// Each thread of a grid takes its own place in every tile of the window. The grid is then folded twice.
   std::vector<Expr> largest_by_threads(const Func& samples, const Internal::Dimension& across,
-                                       const Internal::Dimension& down, const Expr& skipped) {
+                                       const Internal::Dimension& down) {
     constexpr int wide = 512;
     constexpr int high = 128;
     const RDom tile(0, (across.extent() + wide - 1) / wide, 0,
                     (down.extent() + 4 * high - 1) / (4 * high) * 4);
-    // What lies past the last column stands for a column of the same number modulo 4.
-    const Expr column = x + wide * tile.x;
-    const Expr inside = select(column < across.extent(), column, x % 4);
-    const Func own = maxima({x, y}, samples(clamp(across.min() + inside, across.min(), across.max()),
+    const Func own = maxima({x, y}, samples(min(across.min() + x + wide * tile.x, across.max()),
                                             min(down.min() + y + high * tile.y, down.max())));
     Func grid = Func(own).in();
     grid.compute_root().bound(x, 0, wide).bound(y, 0, high).gpu_tile(x, Var(), 128).gpu_blocks(y);
@@ -88,8 +92,7 @@ class Survey : public Kernel<Derived> {
     of_column.update().unroll(rows, 32);
     of_column.in().compute_root().bound(x, 0, wide).gpu_tile(x, Var(), 32);
 
-    RDom columns(0, wide);
-    if (skipped.defined()) columns.where((columns & 3) != skipped);
+    const RDom columns(0, wide);
     Func overall = maxima({}, of_column(columns));
     overall.update().unroll(columns, 32);
     return values_of(overall());
@@ -102,13 +105,31 @@ class Survey : public Kernel<Derived> {
 class Peak : public Survey<Peak> {
  public:
   Input<Buffer<void, 2>> input{"input"};
+  Output<Buffer<uint32_t, 1>> found{"found"};
+
+  void generate() { answer(found, {cast<uint32_t>(largest({magnitude_bits(input(x, y))}, input)[0])}); }
+};
+
+/// Of the bits that `mask` keeps: the highest, and how far the columns that hold any reach to the right of
+/// the window's left edge and to the left of its right edge.
+class Lit : public Survey<Lit> {
+ public:
+  Input<Buffer<void, 2>> input{"input"};
+  Input<int> mask{"mask"};
   /// Every fourth column is left out. That is the alpha, in a row of interleaved pixels.
   Input<bool> skips_fourth{"skips_fourth"};
   Output<Buffer<uint32_t, 1>> found{"found"};
 
   void generate() {
-    answer(found,
-           {cast<uint32_t>(largest({magnitude_bits(input(x, y))}, input, select(skips_fourth, 3, 4))[0])});
+    const Expr width = input.dim(0).extent();
+    const RDom across(0, width);
+    const Func columns = column_maxima({input(x, y) & cast(input.type(), mask)}, input);
+    const Expr peak = select(skips_fourth && (x & 3) == 3, 0, cast<uint32_t>(columns(x)));
+    const auto if_lit = [&](const Expr& reach) { return cast<uint32_t>(select(peak > 0, reach, 0)); };
+    Func facts("facts");
+    facts(x) = {peak, if_lit(x + 1), if_lit(width - x)};
+    facts.compute_root().vectorize(x, lanes(), TailStrategy::GuardWithIf);
+    answer(found, largest_across(Tuple(facts(across)).as_vector(), across));
   }
 };
 
@@ -180,6 +201,7 @@ class CountAlpha : public Kernel<CountAlpha> {
 }  // namespace glow::kernels
 
 HALIDE_REGISTER_GENERATOR(glow::kernels::Peak, peak)
+HALIDE_REGISTER_GENERATOR(glow::kernels::Lit, lit)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Extremes, extremes)
 HALIDE_REGISTER_GENERATOR(glow::kernels::CountAlpha, count_alpha)
 HALIDE_REGISTER_GENERATOR(glow::kernels::Bounds, bounds)

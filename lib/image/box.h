@@ -38,6 +38,11 @@ struct Box {
 
 inline Range overlap(Range a, Range b) { return {std::max(a.begin, b.begin), std::min(a.end, b.end)}; }
 inline Range hull(Range a, Range b) { return {std::min(a.begin, b.begin), std::max(a.end, b.end)}; }
+/// The hull of those that are not empty.
+inline Range joined(Range a, Range b) {
+  if (a.empty()) return b;
+  return b.empty() ? a : hull(a, b);
+}
 inline Box overlap(const Box& a, const Box& b) { return {overlap(a.x, b.x), overlap(a.y, b.y)}; }
 inline Box hull(const Box& a, const Box& b) { return {hull(a.x, b.x), hull(a.y, b.y)}; }
 

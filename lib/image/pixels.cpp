@@ -179,6 +179,10 @@ bool Pixels::is_part_of(const Pixels& other) const {
   return false;
 }
 
+bool Pixels::is_shifted_over(const Pixels& other) const {
+  return may_overlap(other) && !is_part_of(other) && !other.is_part_of(*this);
+}
+
 void unpack(const Pixels& pixels, std::span<const Plane> planes) { copy(pixels, planes, true); }
 
 void pack(std::span<const Plane> planes, const Pixels& pixels) { copy(pixels, planes, false); }

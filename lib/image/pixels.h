@@ -50,6 +50,8 @@ struct Pixels {
   bool may_overlap(const Pixels& other) const;
   /// Whether its channels are some of `other`'s.
   bool is_part_of(const Pixels& other) const;
+  /// Whether the two may share memory other than pixel for pixel.
+  bool is_shifted_over(const Pixels& other) const;
 
   uint64_t address() const;
   bool operator==(const Pixels&) const = default;

@@ -3,6 +3,7 @@
 #include "device/device.h"
 #include "plan/resize.h"
 #include "render/pixels/samples.h"
+#include "render/pixels/windows.h"
 
 namespace glow {
 
@@ -43,27 +44,29 @@ Band Band::with_rows(Range rows) const {
 
 Plane Band::own_part(const Plane& of_sheet) const {
   const Box first = canvas_.cell().picture;
-  return of_sheet.moved(first.x.begin - cell_.picture.x.begin, first.y.begin - cell_.picture.y.begin)
-      .cropped({first.x, overlap(first.y, rows_)});
+  const Plane moved =
+      of_sheet.moved(first.x.begin - cell_.picture.x.begin, first.y.begin - cell_.picture.y.begin);
+  const Box own = overlap(moved.box(), {first.x, overlap(first.y, rows_)});
+  return own.empty() ? Plane(moved.type(), {}) : framed(moved, own);
 }
 
-const Plane& Band::stored(const ChannelRef& ref, bool on_host) {
+const Plane& Band::stored(const ChannelRef& ref) {
   used_.insert(ref);
   if (!planes_.contains(ref)) {
     for (auto& [channel, plane] : ref.stream->read(rows_, ref.channel))
       planes_.try_emplace({ref.stream, channel}, std::move(plane));
   }
-  Plane& plane = planes_[ref];
-  if (on_host && !plane.empty()) plane = cpu_device().fetch(plane);
-  return plane;
+  return planes_[ref];
 }
 
 const Plane& Band::operator[](const ChannelRef& ref) {
   const Fit fit = ref.stream->facts().fit;
-  if (!sheet_ || fit == Fit::stretched_to_each_cell) return stored(ref, false);
-  const Plane& whole = sheet_->stored(ref, true);
+  if (!sheet_ || fit == Fit::stretched_to_each_cell) return stored(ref);
+  const Plane& whole = sheet_->stored(ref);
   // A stream of another size has no cells until it is placed.
-  return fit == Fit::beauty ? planes_[ref] = own_part(whole) : whole;
+  if (fit != Fit::beauty) return whole;
+  if (!planes_.contains(ref)) planes_[ref] = own_part(whole);
+  return planes_[ref];
 }
 
 RgbPlanes Band::place(const Stream& stream, const RgbPlanes& colour) const {

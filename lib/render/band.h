@@ -81,7 +81,7 @@ using ChannelRefs = std::array<ChannelRef, 3>;
 inline ChannelRefs grey(const ChannelRef& channel) { return {channel, channel, channel}; }
 
 /// The streams over some rows of the beauty, each read when first asked for. The band of a cell shows only
-/// that cell, on the host, and in the place of the first.
+/// that cell, in the place of the first.
 class Band {
  public:
   explicit Band(Range rows) : rows_(rows) {}
@@ -112,7 +112,7 @@ class Band {
   const std::set<ChannelRef>& used() const { return used_; }
 
  private:
-  const Plane& stored(const ChannelRef& ref, bool on_host);
+  const Plane& stored(const ChannelRef& ref);
   Plane own_part(const Plane& of_sheet) const;
 
   Range rows_;

@@ -22,10 +22,10 @@ const auto& composite_kernel(const Pixels& result) {
 
 }  // namespace
 
-Surface BandGraph::make(NodeId id, Range rows) {
+Surface BandGraph::make(NodeId id, Range rows, Extent extent) {
   if (const auto* mix = operation_of<Mix>(id)) return make_mix(*mix, rows);
   if (const auto* sum = operation_of<Sum>(id)) return make_sum(*sum, rows);
-  if (operation_of<Emit>(id)) return make_source(id, rows);
+  if (operation_of<Emit>(id)) return make_source(id, rows, extent);
   if (const auto* clipping = operation_of<Clipping>(id)) return make_clipping(*clipping, rows);
   if (const auto* exclude = operation_of<Exclude>(id)) return make_exclude(*exclude, rows);
   if (const auto* depth = operation_of<LightDepth>(id)) return make_light_depth(*depth, rows);

@@ -22,7 +22,7 @@ class BandGraph {
 
   /// Some of the band's rows of a source, Filter, Mix or Sum, in new memory. May be empty where that is
   /// black.
-  Surface make(NodeId id, Range rows);
+  Surface make(NodeId id, Range rows, Extent extent = Extent::whole);
   /// All the band's rows of such a node, or of a Composite over black, on the device.
   Surface whole(NodeId id);
 
@@ -47,7 +47,7 @@ class BandGraph {
 
   Surface make_or_black(NodeId id, Range rows);
   // The stages of a source, in band_sources.cpp. They may be asked for rows within the margin too.
-  Surface make_source(NodeId id, Range rows);
+  Surface make_source(NodeId id, Range rows, Extent extent);
   Surface make_clipping(const Clipping& clipping, Range rows);
   Surface make_exclude(const Exclude& exclude, Range rows);
   Surface make_light_depth(const LightDepth& depth, Range rows);

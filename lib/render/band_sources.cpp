@@ -6,6 +6,7 @@
 #include "render/band_graph.h"
 #include "render/pixels/samples.h"
 #include "render/pixels/survey.h"
+#include "render/pixels/windows.h"
 
 // NOLINTBEGIN(misc-no-recursion): a node makes those that it reads, and a plan has only a few in a row.
 namespace glow {
@@ -22,12 +23,12 @@ Surface BandGraph::shared(NodeId id, Range rows) {
   return made.empty() ? made : made.rows(rows);
 }
 
-Surface BandGraph::make_source(NodeId id, Range rows) {
+Surface BandGraph::make_source(NodeId id, Range rows, Extent extent) {
   const Emit& source = *operation_of<Emit>(id);
   if (!emitters_.contains(id))
     emitters_[id] = read_emitters(source, parts_.plan, parts_.inputs, band_with_margin(),
                                   around(rows_, parts_.plan.margin - source.margin()));
-  return emit(source, emitters_[id], box_of(rows), parts_.device);
+  return emit(source, emitters_[id], box_of(rows), parts_.device, extent);
 }
 
 Surface BandGraph::make_clipping(const Clipping& clipping, Range rows) {
@@ -47,7 +48,7 @@ Surface BandGraph::make_exclude(const Exclude& exclude, Range rows) {
   const Surface light = make(exclude.from, wider);
   if (light.empty()) return {};
   // On the host, as other mattes are: the channels' views partly overlap, which crashes NVIDIA's OpenCL.
-  const Surface rest = unmixed(light.on_host().planes(), matte.framed(box_of(wider)), rows, Keep::the_rest);
+  const Surface rest = unmixed(light.on_host().planes(), framed(matte, box_of(wider)), rows, Keep::the_rest);
   const Emitter emitter{rest.planes()};
   const Surface on_device = parts_.device.is_cpu() ? rest : emit({&emitter, 1}, rest.box(), parts_.device);
   return on_device.slice({0, light.channels()});

@@ -33,6 +33,7 @@ Buffers::Buffers(const Plan& plan, const Device& device, DeviceTables& tables)
     gathered_[*source].push_back(id);
     surfaces_[id] = Surface(node.box, node.channels.size(), device);
     cleared_to_[id] = node.box.y.begin;
+    if (device.is_cpu()) lit_[id].resize(node.box.height());
   }
 }
 
@@ -76,14 +77,19 @@ void Buffers::clear_down_to(NodeId id, int row) {
 void Buffers::add(const Shares& shares) {
   for (const auto& [id, share] : shares) {
     const Box& box = share.box();
+    const Box whole = surfaces_[id].box();
+    for (int y = box.y.begin; device_.is_cpu() && y < box.y.end; ++y) {
+      Range& lit = lit_.at(id)[y - whole.y.begin];
+      lit = joined(lit, box.x);
+    }
     // On a GPU the one band may be the whole frame.
-    if (box == surfaces_[id].box() && cleared_to_.at(id) == box.y.begin) {
+    if (box == whole && cleared_to_.at(id) == box.y.begin) {
       surfaces_[id] = share;
       cleared_to_.at(id) = box.y.end;
       continue;
     }
     clear_down_to(id, box.y.end);
-    run_steps({}, share, surfaces_[id].rows(box.y), true, tables_);
+    run_steps({}, share, surfaces_[id].rows(box.y).columns(box.x), true, tables_);
   }
 }
 
@@ -95,6 +101,21 @@ bool Buffers::is_black(NodeId source) const {
            });
   };
   return gathered_.contains(source) && std::ranges::all_of(gathered_.at(source), is_buffer_black);
+}
+
+// The gathered buffers are the largest, and are mostly black where the lights are few.
+void Buffers::run_path(const Path& path, const Surface& input, const Surface& output, bool accumulate) const {
+  const auto lit_rows = lit_.find(path.from);
+  if (lit_rows == lit_.end() || box_after(path.steps, input.box()).x != output.box().x)
+    return run_steps(path.steps, input, output, accumulate, tables_);
+  const Range rows =
+      overlap(rows_needed(path.steps, output.box().y), input.box().y).moved(-input.box().y.begin);
+  Range lit;
+  for (int y = rows.begin; y < rows.end; ++y) lit = joined(lit, lit_rows->second[y]);
+  const Range reached = lit.empty() ? lit : columns_reached(path.steps, lit);
+  if (!accumulate && reached != output.box().x) output.clear();
+  if (!reached.empty())
+    run_steps(path.steps, input.columns(lit), output.columns(reached), accumulate, tables_);
 }
 
 void Buffers::filter(const Node& node, const Surface& output) const {
@@ -116,7 +137,7 @@ void Buffers::filter(const Node& node, const Surface& output) const {
     // The output has taken over this buffer, and so holds it already.
     if (input.empty()) continue;
     if (path.colour == identity_matrix && !path.weight) {
-      run_steps(path.steps, channels_of(input, held, channels), target, accumulate, tables_);
+      run_path(path, channels_of(input, held, channels), target, accumulate);
     } else {
       const Surface plain(output.box(), 3, device_);
       run_steps(path.steps, input, plain, false, tables_);

@@ -34,6 +34,8 @@ class Buffers {
 
  private:
   void clear_down_to(NodeId id, int row);
+  /// Runs a path that has no colour or weight from some channels of its buffer.
+  void run_path(const Path& path, const Surface& input, const Surface& output, bool accumulate) const;
   void make(NodeId id, const std::function<bool(NodeId)>& is_spare, RenderContext& context);
 
   const Plan& plan_;
@@ -45,6 +47,8 @@ class Buffers {
   std::map<NodeId, std::vector<NodeId>> gathered_;
   /// For each of them, the first row that nothing has been written to.
   std::map<NodeId, int> cleared_to_;
+  /// And for each of its rows, the columns outside which it is black.
+  std::map<NodeId, std::vector<Range>> lit_;
 };
 
 }  // namespace glow

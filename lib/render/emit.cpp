@@ -3,6 +3,8 @@
 #include "kernels.h"
 #include "render/pixels/samples.h"
 #include "render/pixels/survey.h"
+#include "render/pixels/windows.h"
+#include "render/steps.h"
 
 namespace glow {
 namespace {
@@ -39,11 +41,19 @@ void add_emitter(const Emitter& emitter, const Surface& target, bool accumulate)
                        .source = target.exact()});
 }
 
-/// Most of an emission pass is black, and on the CPU finding that out is far quicker than filtering it.
-bool can_skip(const Emitter& emitter, const Box& window, const Device& device) {
-  return window.empty() ||
-         (device.is_cpu() && !emitter.interleaved && emitter.grade.offset <= 0 &&
-          is_black(each_plane(emitter.colour, [&](const Plane& plane) { return plane.cropped(window); })));
+/// The part of `strip` outside which `emitter` gives no light.
+Box lit_window(const Emitter& emitter, const Box& strip, const Device& device) {
+  Box window = overlap(strip, emitter.colour[0].box());
+  if (!emitter.weight[0].empty()) window = overlap(window, emitter.weight[0].box());
+  // Most of an emission pass is black, and on the CPU finding that out is far quicker than filtering it.
+  if (window.empty() || !device.is_cpu() || emitter.interleaved || emitter.grade.offset > 0) return window;
+  const auto lit_in = [&](Range rows) {
+    return lit_columns(
+        each_plane(emitter.colour, [&](const Plane& plane) { return plane.cropped({window.x, rows}); }));
+  };
+  // Light all along the first row, as a beauty nearly always has, saves the scan of the rest.
+  if (lit_in({window.y.begin, window.y.begin + 1}) != window.x) window.x = lit_in(window.y);
+  return window;
 }
 
 /// The same as emit(), on the device that the emitters are on.
@@ -72,17 +82,19 @@ std::optional<Emitter> read_term(const Emit::Term& term, const Emit& source, con
   Emitter emitter{
       .gain = term.gain, .grade = source.before_matte, .threshold = term.threshold, .knee = source.knee};
   const auto* input = std::get_if<ColourInput>(&colour);
+  const bool keeps_black = emitter.grade.offset <= 0;
   if (input && !input->alpha && input->decode->is_identity() && !term.is_coverage)
     emitter.interleaved = band.interleaved(input->channels);
   if (const auto& pixels = emitter.interleaved) {
-    // Light in the first row, as a beauty nearly always has, saves the scan of the rest.
-    const int top = pixels->box.y.begin;
-    const bool is_black = !pixels->first.gpu && content_of(pixels->rows({top, top + 1})) == Content::black &&
-                          band.content_of(*input->channels[0].stream) == Content::black;
-    if (is_black && emitter.grade.offset <= 0) return std::nullopt;
-    emitter.colour = grey(Plane::black(pixels->type, pixels->stacked_box()));
+    Box window = pixels->stacked_box();
+    const Range first_row{window.y.begin, window.y.begin + 1};
+    if (!pixels->first.gpu && keeps_black && content_of(pixels->rows(first_row)).lit != window.x)
+      window.x = band.content_of(*input->channels[0].stream).value_or(Content{window.x}).lit;
+    if (window.empty()) return std::nullopt;
+    emitter.colour = grey(Plane::black(pixels->type, window));
   } else {
-    emitter.colour = of_one_type(read_planes(colour, band));
+    emitter.colour = of_one_type(input && keeps_black && !term.is_coverage ? input->read_lit(band)
+                                                                           : read_planes(colour, band));
   }
   if (!term.is_coverage) {
     emitter.weight = selection.gains;
@@ -95,7 +107,7 @@ std::optional<Emitter> read_term(const Emit::Term& term, const Emit& source, con
   Emitter objects{.gain = std::exchange(emitter.gain, {1, 1, 1})};
   const bool is_shaped = term.threshold > 0 || !source.before_matte.is_identity();
   objects.colour = unmixed(is_shaped ? planes_of({&emitter, 1}, around) : emitter.colour,
-                           selection.matte.framed(around), rows, Keep::the_objects)
+                           framed(selection.matte, around), rows, Keep::the_objects)
                        .planes();
   if (std::holds_alternative<ObjectsInput>(*matte))
     objects.weight =
@@ -105,10 +117,7 @@ std::optional<Emitter> read_term(const Emit::Term& term, const Emit& source, con
 
 Emitter sum_of(std::span<const Emitter> emitters, Range rows) {
   Range columns;
-  for (const Emitter& emitter : emitters) {
-    const Range own = emitter.colour[0].box().x;
-    if (!own.empty()) columns = columns.empty() ? own : hull(columns, own);
-  }
+  for (const Emitter& emitter : emitters) columns = joined(columns, emitter.colour[0].box().x);
   return {planes_of(emitters, {columns, rows})};
 }
 
@@ -118,7 +127,7 @@ Channels on_device(const RgbPlanes& colour, const Box& window, const Device& dev
   Channels surfaces;
   for (size_t c = 0; c < 3; ++c)
     surfaces[c] =
-        c > 0 && colour[c] == colour[0] ? surfaces[0] : Surface::of(colour[c].framed(window), device);
+        c > 0 && colour[c] == colour[0] ? surfaces[0] : Surface::of(framed(colour[c], window), device);
   return surfaces;
 }
 
@@ -136,14 +145,25 @@ std::vector<Emitter> read_emitters(const Emit& source, const Plan& plan, const I
   return emitters;
 }
 
-Surface emit(std::span<const Emitter> emitters, const Box& strip, const Device& device) {
-  Surface sum;
+Surface emit(std::span<const Emitter> emitters, Box strip, const Device& device, Extent extent) {
+  std::vector<Box> windows;
+  Range lit;
   for (const Emitter& emitter : emitters) {
-    Box window = overlap(strip, emitter.colour[0].box());
-    if (!emitter.weight[0].empty()) window = overlap(window, emitter.weight[0].box());
-    if (can_skip(emitter, window, device)) continue;
-    // A GPU cannot take a view that starts at any column.
-    if (!device.is_cpu()) window.x = strip.x;
+    const Box& window = windows.emplace_back(lit_window(emitter, strip, device));
+    if (!window.empty()) lit = joined(lit, window.x);
+  }
+  if (lit.empty()) return {};
+  if (extent == Extent::lit && device.is_cpu()) strip.x = whole_tiles(lit, strip.x);
+
+  Surface sum;
+  for (size_t i = 0; i < emitters.size(); ++i) {
+    const Emitter& emitter = emitters[i];
+    Box window = windows[i];
+    if (window.empty()) continue;
+    // Reading black is quicker than clearing. Nor can a GPU take a view that starts at any column.
+    const Range held = emitter.interleaved ? emitter.interleaved->box.x : emitter.colour[0].box().x;
+    const bool can_read_all = emitter.weight[0].empty() && overlap(strip.x, held) == strip.x;
+    if (!device.is_cpu() || (sum.empty() && can_read_all)) window.x = strip.x;
     const bool overwrite = sum.empty() && window == strip;
     if (sum.empty()) sum = (overwrite ? Surface::blank : Surface::zeros)(strip, 3, device);
     add_emitter(emitter, sum.rows(window.y).columns(window.x), !overwrite);
@@ -151,13 +171,14 @@ Surface emit(std::span<const Emitter> emitters, const Box& strip, const Device& 
   return sum;
 }
 
-Surface emit(const Emit& source, std::span<const Emitter> emitters, const Box& strip, const Device& device) {
+Surface emit(const Emit& source, std::span<const Emitter> emitters, const Box& strip, const Device& device,
+             Extent extent) {
   const Grade& grade = source.after_matte;
-  Surface light = emit(emitters, strip, device);
+  Surface light = emit(emitters, strip, device, grade.offset > 0 ? Extent::whole : extent);
   if (light.empty() && grade.offset > 0) light = Surface::zeros(strip, 3, device);
   if (light.empty() || (grade.is_identity() && !source.clamp)) return light;
   // The clamp reads all of a pixel's channels for each one that it writes, so it cannot work in place.
-  Surface graded = source.clamp ? Surface::blank(strip, 3, device) : light;
+  Surface graded = source.clamp ? Surface::blank(light.box(), 3, device) : light;
   device.run(kernels::grade, {.input = light.exact(),
                               .scale = grade.scale,
                               .offset = grade.offset,

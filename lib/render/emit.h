@@ -33,9 +33,14 @@ struct Emitter {
 std::vector<Emitter> read_emitters(const Emit& source, const Plan& plan, const InputList& inputs, Band& band,
                                    Range rows);
 
+/// Whether a strip is made at its whole width, or may leave out black tiles at either end.
+enum class Extent { whole, lit };
+
 /// The sum of the emitters over `strip`, as floats. May be empty where that is black.
-Surface emit(std::span<const Emitter> emitters, const Box& strip, const Device& device);
+Surface emit(std::span<const Emitter> emitters, Box strip, const Device& device,
+             Extent extent = Extent::whole);
 /// The same, graded and clamped as `source` says.
-Surface emit(const Emit& source, std::span<const Emitter> emitters, const Box& strip, const Device& device);
+Surface emit(const Emit& source, std::span<const Emitter> emitters, const Box& strip, const Device& device,
+             Extent extent);
 
 }  // namespace glow

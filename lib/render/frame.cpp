@@ -4,6 +4,7 @@
 
 #include "base/os/machine.h"
 #include "render/pixels/survey.h"
+#include "render/pixels/windows.h"
 #include "render/steps.h"
 
 namespace glow {
@@ -103,7 +104,7 @@ void Frame::gather(Range cell_rows, bool counts_samples) {
       BandGraph graph(parts(band), band, own_rows);
       for (const Range rows : strips_of(own_rows, device_)) {
         for (const NodeId source : sources) {
-          if (const Surface strip = graph.make(source, rows); !strip.empty())
+          if (const Surface strip = graph.make(source, rows, Extent::lit); !strip.empty())
             buffers_[cell.index]->reduce(source, strip, shares[cell.index]);
         }
       }
@@ -145,9 +146,11 @@ std::vector<Plane> Frame::paint(Range rows, const std::shared_ptr<Band>& sheet,
     std::vector<Plane> planes = painter(band);
     if (canvas.cells.count() == 1) return whole.swap(planes);
     for (size_t i = 0; i < planes.size(); ++i) {
-      if (i == whole.size()) whole.emplace_back(planes[i].type(), Box{canvas.output_data().x, rows});
-      whole[i].paste(planes[i].moved(cell.place.x.begin - plan().frame.x.begin,
-                                     cell.place.y.begin - plan().frame.y.begin));
+      if (i == whole.size())
+        whole.push_back(device_of(planes[i]).plane(planes[i].type(), {canvas.output_data().x, rows}));
+      paste(planes[i].moved(cell.place.x.begin - plan().frame.x.begin,
+                            cell.place.y.begin - plan().frame.y.begin),
+            whole[i]);
     }
   });
   return whole;
@@ -192,14 +195,15 @@ ResultBand Frame::result(Band& band, bool with_glow) const {
   using Kind = Show::Kind;
   const Show::Kind show = prepared_->show.kind;
   const Box box{plan().frame.x, band.rows()};
-  const auto framed = [&](const Plane& plane) { return plane.framed(box); };
+  const Device& home = reading_.is_on_gpu ? device_ : cpu_device();
+  const auto in_frame = [&](const Plane& plane) { return home.fetch(framed(plane, box)); };
   const auto planes_of = [&](const Surface& surface) {
-    return (reading_.is_on_gpu && reading_.canvas.is_plain() ? surface : surface.on_host()).planes();
+    return (reading_.is_on_gpu ? surface : surface.on_host()).planes();
   };
   BandGraph nodes = graph(band);
 
   ResultBand rows;
-  if (reading_.alpha) rows.alpha = framed(band[*reading_.alpha]);
+  if (reading_.alpha) rows.alpha = in_frame(band[*reading_.alpha]);
   if (with_glow || show == Kind::glow || show == Kind::octave)
     rows.glow = planes_of(nodes.whole(plan().glow));
   if (show != Kind::result && show != Kind::buffers) {
@@ -209,7 +213,7 @@ ResultBand Frame::result(Band& band, bool with_glow) const {
   }
 
   rows.glow_is_behind = reading_.wiring.cover.has_value();
-  rows.before = each_plane(reading_.beauty().read_own(band), framed);
+  rows.before = each_plane(reading_.beauty().read_own(band), in_frame);
   if (reading_.beauty().is_straight() && !is_opaque(rows.alpha, 0)) {
     rows.straight = rows.before;
     rows.before =

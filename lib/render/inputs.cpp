@@ -28,6 +28,17 @@ RgbPlanes ColourInput::read(Band& band) const {
   });
 }
 
+RgbPlanes ColourInput::read_lit(Band& band) const {
+  if (alpha || !decode->keeps_black() || channels[0].stream->facts().fit != Stream::Fit::beauty)
+    return read(band);
+  const RgbPlanes stored = band[channels];
+  if (!is_coded(stored[0].type()) || stored[0].memory().gpu) return read(band);
+  // Finding black codes is far quicker than decoding them.
+  const Box lit{lit_columns(stored), band.rows()};
+  if (lit.x == stored[0].box().x) return read(band);
+  return (*decode)(each_plane(stored, [&](const Plane& plane) { return plane.cropped(lit); }));
+}
+
 RgbPlanes WeightInput::read(Band& band) const {
   const auto weigh = [&](size_t c) {
     return to_weight(alpha ? times_alpha(band[channels[c]], band[*alpha]) : band[channels[c]], range);

@@ -28,6 +28,8 @@ struct ColourInput {
   RgbPlanes read_own(Band& band) const;
   /// Premultiplied, and where it lies on the beauty.
   RgbPlanes read(Band& band) const;
+  /// The same, but it may leave out black columns at either end.
+  RgbPlanes read_lit(Band& band) const;
 };
 
 /// Channels that hold a weight, which is data and is not decoded.

@@ -8,7 +8,7 @@ NonFiniteCounts::NonFiniteCounts(Band& band, Range rows, const std::set<ChannelR
   for (const ChannelRef& ref : channels) {
     // Interleaved colour is unpacked only if there is something to find in it.
     const auto content = ref.channel < 3 ? band.content_of(*ref.stream) : std::nullopt;
-    if (content && content != Content::not_finite) continue;
+    if (content && content->is_finite) continue;
     const Plane& plane = band[ref];
     const Stream::Facts& facts = ref.stream->facts();
     const NonFinite found = find_non_finite(plane.cropped({plane.box().x, ref.stream->own_rows(rows)}));

@@ -1,5 +1,6 @@
 #include "render/steps.h"
 
+#include "image/padding.h"
 #include "kernels.h"
 
 namespace glow {
@@ -63,6 +64,25 @@ void apply(const Step& step, const Surface& input, const Surface& output, bool a
 
 }  // namespace
 
+Range whole_tiles(Range lit, Range row) {
+  const Range own = overlap(lit.grown(1), row).moved(-row.begin);
+  const Range tiles{own.begin / row_padding * row_padding, round_up(own.end, row_padding)};
+  return overlap(tiles.moved(row.begin), row);
+}
+
+Range columns_reached(std::span<const Step> steps, Range lit) {
+  for (const Step& step : steps) {
+    const FilterBank& bank = step.across ? step.across->bank : step.bank;
+    // Only the regular banks are sure to take their inputs in order.
+    if (step.across || step.kind == Step::Kind::resample) {
+      lit = bank.outputs;
+    } else if (step.kind != Step::Kind::vertical) {
+      lit = whole_tiles(bank.outputs_for(lit), bank.outputs);
+    }
+  }
+  return lit;
+}
+
 void run_steps(std::span<const Step> steps, const Surface& input, const Surface& output, bool accumulate,
                DeviceTables& tables) {
   steps = tables.fitted(steps, input.device());
@@ -87,7 +107,7 @@ void run_steps(std::span<const Step> steps, const Surface& input, const Surface&
 Surface run_steps_on_strip(std::span<const Step> steps, const Surface& input, DeviceTables& tables) {
   Surface current = input;
   for (const Step& step : tables.fitted(steps, input.device())) {
-    Box box = box_after({&step, 1}, current.box());
+    Box box{columns_reached({&step, 1}, current.box().x), current.box().y};
     if (step.kind == Step::Kind::vertical) box.y = step.bank.outputs_for(current.box().y);
     const Surface next(box, input.channels(), input.device());
     apply(step, current, next, false, tables);

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from abc import ABC, abstractmethod
 from functools import lru_cache
 from typing import Any
 
@@ -25,11 +26,43 @@ def _large_array(strides_like: Shape, shape: Shape, dtype: str) -> Any:
     return samples.reshape([shape[axis] for axis in order]).transpose(np.argsort(order))
 
 
-class Library:
-    """NumPy, and whatever it can view without a copy."""
+class Library(ABC):
+    @abstractmethod
+    def export(self, array: Any, stream: int | None) -> object:
+        """What _core.Array takes, ready for work on `stream`."""
+
+    @abstractmethod
+    def namespace(self, array: Any) -> Any:
+        """The library's module."""
+
+    @abstractmethod
+    def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
+        """With its axes in memory in the order of those of `like`."""
 
     def adopt(self, array: Any) -> Any:
         """The same memory, as an array that the other methods take."""
+        return array
+
+    def hand_back(self, result: Any, like: Any) -> Any:
+        """A result, as the kind of array that the caller gave."""
+        return result
+
+    def can_share(self, array: Any) -> bool:
+        return True
+
+    def stream(self, array: Any) -> int | None:
+        """The caller's current CUDA stream, if that can be known."""
+        return None
+
+    def convert(self, array: Any, dtype: str) -> Any:
+        with np.errstate(over="ignore"):
+            return array.astype(dtype)
+
+
+class NumPy(Library):
+    """And whatever it can view without a copy."""
+
+    def adopt(self, array: Any) -> Any:
         if not isinstance(array, np.ndarray):
             if hasattr(array, "__dlpack__"):
                 array = np.from_dlpack(array)
@@ -38,7 +71,6 @@ class Library:
         return array
 
     def hand_back(self, result: Any, like: Any) -> Any:
-        """A result, as the kind of array that the caller gave."""
         if isinstance(like, np.ndarray):
             return result
         if hasattr(like, "__array_namespace__"):
@@ -50,26 +82,16 @@ class Library:
         is_whole = array.flags.aligned or not any(stride % array.itemsize for stride in array.strides)
         return bool(array.dtype.isnative and is_whole)
 
-    def stream(self, array: Any) -> int | None:
-        """The caller's current CUDA stream, if that can be known."""
-        return None
-
     def export(self, array: Any, stream: int | None) -> object:
-        """What _core.Array takes, ready for work on `stream`."""
         return array
 
     def namespace(self, array: Any) -> Any:
         return np
 
     def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
-        """With its axes in memory in the order of those of `like`."""
         if like.nbytes < _LARGE:
             return np.empty_like(like, dtype=dtype, shape=shape)
         return _large_array(like.strides, shape, dtype)
-
-    def convert(self, array: Any, dtype: str) -> Any:
-        with np.errstate(over="ignore"):
-            return array.astype(dtype)
 
 
 class Torch(Library):
@@ -80,12 +102,6 @@ class Torch(Library):
         if array.requires_grad and self.torch.is_grad_enabled():
             raise ValueError("it requires gradients, and the glow has none; detach() it")
         return array
-
-    def hand_back(self, result: Any, like: Any) -> Any:
-        return result
-
-    def can_share(self, array: Any) -> bool:
-        return True
 
     def stream(self, array: Any) -> int | None:
         return self.torch.cuda.current_stream(array.device).cuda_stream if array.is_cuda else None
@@ -109,15 +125,6 @@ class Torch(Library):
 
 class Cuda(Library):
     """Any library that has arrays on CUDA and follows the array API standard."""
-
-    def adopt(self, array: Any) -> Any:
-        return array
-
-    def hand_back(self, result: Any, like: Any) -> Any:
-        return result
-
-    def can_share(self, array: Any) -> bool:
-        return True
 
     def export(self, array: Any, stream: int | None) -> object:
         return array.__dlpack__(stream=stream or _DEFAULT_STREAM)
@@ -150,7 +157,7 @@ class CuPy(Cuda):
     convert = Library.convert
 
 
-_HOST = Library()
+_HOST = NumPy()
 _CUDA = Cuda()
 
 
@@ -158,7 +165,7 @@ _CUDA = Cuda()
 def _library_of_type(kind: type) -> Library | None:
     """A library's own array can exist only once it has been imported."""
     for module, name, library in (
-        ("numpy", "ndarray", Library),
+        ("numpy", "ndarray", NumPy),
         ("torch", "Tensor", Torch),
         ("cupy", "ndarray", CuPy),
     ):

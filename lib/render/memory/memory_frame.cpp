@@ -20,8 +20,7 @@ bool needs_no_conversion(const Pixels& beauty, const Pixels& output, const Readi
 /// Whether writing one band of the output could change what another band has yet to read.
 bool disturbs(const Pixels& output, const Pixels& input, const Plan& plan) {
   const bool reads_around = plan.margin > 0 && std::get<Composite>(plan.nodes[plan.result].operation).drain;
-  return output.may_overlap(input) &&
-         (reads_around || (!input.is_part_of(output) && !output.is_part_of(input)));
+  return reads_around ? output.may_overlap(input) : output.is_shifted_over(input);
 }
 
 /// Writes the result straight from the beauty.

@@ -14,8 +14,7 @@ namespace {
 /// Copies any input of which one image's output could overwrite another image.
 void protect_inputs(MemoryJob& job) {
   for (Pixels* input : job.inputs() | std::views::values) {
-    if (job.output.may_overlap(*input) && !input->is_part_of(job.output) && !job.output.is_part_of(*input))
-      *input = copy_of(*input);
+    if (job.output.is_shifted_over(*input)) *input = copy_of(*input);
   }
 }
 

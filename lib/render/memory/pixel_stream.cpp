@@ -105,7 +105,7 @@ std::map<size_t, Plane> PixelStream::read(Range rows, size_t channel) const {
     return {{channel, plane_of(band.slice(Range{0, 1}.moved(static_cast<int>(channel))))}};
 
   // Most of an emission pass is black, and finding that out is far quicker than unpacking it.
-  if (channel < 3 && !is_coded(band.type) && content_of(band) == Content::black) {
+  if (channel < 3 && !is_coded(band.type) && content_of(band).lit.empty()) {
     const Plane black = Plane::black(band.type, band.box);
     return {{0, black}, {1, black}, {2, black}};
   }

@@ -8,6 +8,7 @@
 #include "plan/plan.h"
 #include "render/pixels/samples.h"
 #include "render/pixels/survey.h"
+#include "render/pixels/windows.h"
 #include "render/steps.h"
 
 namespace glow {
@@ -76,7 +77,7 @@ Surface unmixed(const RgbPlanes& colour, const Plane& matte, Range rows, Keep ke
   constexpr double sigma = 2;
   const Box& around = matte.box();
   const RgbPlanes light =
-      each_plane(colour, [&](const Plane& plane) { return to_float(plane).framed(around); });
+      each_plane(colour, [&](const Plane& plane) { return framed(to_float(plane), around); });
   const Device& device = device_of(light[0]);
   const Plane coverage = device.fetch(matte);
   const Surface uncovered = Surface::blank(around, 4, device);

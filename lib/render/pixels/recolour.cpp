@@ -33,6 +33,8 @@ Recolour::Recolour(const ColourSpace& from, SampleType type, const ColourSpace& 
   }
   const bool has_headroom =
       from.needs_ocio() || from.curve.kind > Curve::Kind::power || !from.curve.is_full_range();
+  keeps_black_ = !has_headroom && !view && !to.needs_ocio() && to.curve.kind == Curve::Kind::linear &&
+                 to.curve.is_full_range();
   if (has_headroom) white_ = to_float((*this)(grey(Plane::filled(1, {{0, 1}, {0, 1}})))[1]).row<float>(0)[0];
 }
 

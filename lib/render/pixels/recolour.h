@@ -21,6 +21,8 @@ class Recolour {
   RgbPlanes operator()(const RgbPlanes& colour) const;
   /// Whether it returns halves and floats as they are.
   bool is_identity() const { return is_identity_; }
+  /// Whether a stored 0 is sure to stay 0.
+  bool keeps_black() const { return keeps_black_; }
   /// What a stored 1 becomes.
   float white() const { return white_; }
 
@@ -31,6 +33,7 @@ class Recolour {
   std::vector<ColourTransform> steps_;
   float white_ = 1;
   bool is_identity_ = false;
+  bool keeps_black_ = false;
 };
 
 }  // namespace glow

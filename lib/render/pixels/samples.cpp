@@ -5,6 +5,7 @@
 
 #include "kernels.h"
 #include "render/emit.h"
+#include "render/pixels/windows.h"
 #include "render/steps.h"
 
 namespace glow {
@@ -61,7 +62,7 @@ Plane associated(const Plane& plane, const Plane& alpha, bool undo, float ceilin
   const Plane output = plane_like(plane, SampleType::float32);
   return fill(output, kernels::associate,
               {.colour = bits(to_float(plane)),
-               .alpha = bits(to_float(alpha).framed(plane.box())),
+               .alpha = bits(framed(to_float(alpha), plane.box())),
                .undo = undo,
                .ceiling = ceiling,
                .output = bits(output)});

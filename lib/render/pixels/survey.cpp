@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "device/device.h"
 #include "kernels.h"
@@ -29,15 +30,33 @@ struct Answer {
   Plane values;
 };
 
-uint32_t peak_bits(const Plane& plane, bool skips_fourth = false) {
-  if (plane.empty()) return 0;
-  // With no stride, one row stands for them all.
+/// With no stride, one row stands for them all.
+Plane distinct_rows(const Plane& plane) {
   const Box& box = plane.box();
-  const Plane distinct = plane.stride() == 0 ? plane.cropped({box.x, {box.y.begin, box.y.begin + 1}}) : plane;
+  return plane.stride() == 0 ? plane.cropped({box.x, {box.y.begin, box.y.begin + 1}}) : plane;
+}
+
+Content content_of(const Plane& plane, bool skips_fourth) {
+  if (plane.empty()) return {};
+  const bool is_half = plane.type() == SampleType::half;
+  const int all_but_the_sign = is_half ? 0x7fff : 0x7fff'ffff;
+  const Answer answer(plane, SampleType::uint32, 3);
+  constexpr std::array by_size{kernels::lit_uint8, kernels::lit_uint16, kernels::lit_uint32};
+  answer.device.run(by_size.at(size_of(plane.type()) / 2), {.input = bits(distinct_rows(plane)),
+                                                            .mask = all_but_the_sign,
+                                                            .skips_fourth = skips_fourth,
+                                                            .found = answer.as(halide_type_of<uint32_t>())});
+  const auto found = answer.values.row<const int>(0);
+  const Range columns = plane.box().x;
+  return {{columns.end - found[2], columns.begin + found[1]},
+          std::cmp_less(found[0], is_half ? half_infinity : float_infinity)};
+}
+
+uint32_t peak_bits(const Plane& plane) {
+  if (plane.empty()) return 0;
   const Answer peak(plane, SampleType::uint32, 1);
-  peak.device.run(
-      plane.type() == SampleType::half ? kernels::peak_half : kernels::peak_float,
-      {.input = bits(distinct), .skips_fourth = skips_fourth, .found = peak.as(halide_type_of<uint32_t>())});
+  peak.device.run(plane.type() == SampleType::half ? kernels::peak_half : kernels::peak_float,
+                  {.input = bits(distinct_rows(plane)), .found = peak.as(halide_type_of<uint32_t>())});
   return peak.on_host().row<uint32_t>(0)[0];
 }
 
@@ -65,11 +84,16 @@ bool is_black(const RgbPlanes& colour) {
   return std::ranges::all_of(colour, [](const Plane& plane) { return is_black(plane); });
 }
 
+Range lit_columns(const RgbPlanes& colour) {
+  Range lit;
+  for (const Plane& plane : colour) lit = joined(lit, content_of(plane, false).lit);
+  return lit;
+}
+
 Content content_of(const Pixels& pixels) {
-  const uint32_t peak = peak_bits(pixels.as_one_plane(), pixels.channels == 4);
-  if (peak == 0) return Content::black;
-  return peak < (pixels.type == SampleType::half ? half_infinity : float_infinity) ? Content::finite
-                                                                                   : Content::not_finite;
+  const auto [samples, is_finite] = content_of(pixels.as_one_plane(), pixels.channels == 4);
+  const Range lit{samples.begin / pixels.channels, round_up(samples.end, pixels.channels) / pixels.channels};
+  return {lit.moved(pixels.box.x.begin), is_finite};
 }
 
 Extremes extremes_of(const RgbPlanes& colour) {

@@ -12,7 +12,14 @@ float largest_magnitude(const Plane& plane);
 bool is_black(const Plane& plane);
 bool is_black(const RgbPlanes& colour);
 
-enum class Content { black, finite, not_finite };
+/// On the host, and of code values too: the columns outside which all is black.
+Range lit_columns(const RgbPlanes& colour);
+
+struct Content {
+  /// The columns outside which all is black.
+  Range lit;
+  bool is_finite = true;
+};
 
 /// Of the colour of interleaved RGB or RGBA, where it lies.
 Content content_of(const Pixels& pixels);
