@@ -78,22 +78,25 @@ class Enlarge : public Filter<Enlarge> {
  public:
   void generate() {
     Func row = extended(input, Internal::const_false(), lanes());
-    std::array<Expr, 2> phases{0.F, 0.F};
-    for (int t = 0; t < binomial_taps; ++t) {
-      phases[t & 1] += 2 * binomial[t] * row(x / 2 - ((t - binomial_lead) >> 1), y, c);
+    // Pixels come in pairs from the output's first, so that which of a pair each is, is known at compile time.
+    const Expr left = before.dim(0).min();
+    const Expr pair = (x - left) / 2;
+    std::array<Expr, 2> of_pair{0.F, 0.F};
+    for (int k = 0; k < 2; ++k) {
+      for (int t = 0; t < binomial_taps; t += 2) {
+        const Expr weight = select((left + k) % 2 == 0, 2 * binomial[t], 2 * binomial[t + 1]);
+        of_pair[k] += weight * row(pair + (left + k) / 2 - (t - binomial_lead) / 2, y, c);
+      }
     }
-    Func fine("fine");
-    fine(x, y, c) = select(x % 2 == 0, phases[0], phases[1]);
-    write(fine(x, y, c));
+    write(select((x - left) % 2 == 0, of_pair[0], of_pair[1]));
 
-    // Pairs of pixels from an even position, so that the choice of phase is made at compile time.
-    schedule_tiles().specialize(accumulate);
-    fine.compute_at(output, y)
-        .store_in(MemoryType::Stack)
-        .align_bounds(x, 2)
-        .split(x, x, xi, 2, TailStrategy::RoundUp)
-        .unroll(xi)
-        .vectorize(x, lanes(), TailStrategy::RoundUp);
+    output.output_buffer().dim(0).set_min(left);
+    Var member("member");
+    output.split(x, x, xi, 2 * lanes(), TailStrategy::RoundUp)
+        .split(xi, xi, member, 2)
+        .unroll(member)
+        .vectorize(xi)
+        .specialize(accumulate);
     row.compute_at(output, y);
   }
 };
