@@ -19,6 +19,7 @@ dependencies:
   - lcms2
   - libopenimageio=3.1
   - opencolorio
+  - ffmpeg
   - opencl-headers
   - fmt
   - cli11

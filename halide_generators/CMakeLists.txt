@@ -98,6 +98,13 @@ foreach(name pick tabulated uncover locate interpolate difference star pupil pow
   kernel(${name} ${name} cpu)
 endforeach()
 
+foreach(type uint8 uint16)
+  kernel(from_video_${type} from_video cpu plane.type=${type} output.type=${type})
+  set(types before.type=${type} base.type=${type} output.type=${type})
+  kernel(to_video_${type} to_video cpu ${types})
+  kernel(to_halved_video_${type} to_video cpu ${types} halved=true)
+endforeach()
+
 file(CONFIGURE OUTPUT kernel_list.cmake CONTENT "${kernel_list}set(functions ${functions})\n")
 list(TRANSFORM functions APPEND _kernel.h OUTPUT_VARIABLE prototypes)
 add_custom_command(

@@ -78,7 +78,8 @@ class Enlarge : public Filter<Enlarge> {
  public:
   void generate() {
     Func row = extended(input, Internal::const_false(), lanes());
-    // Pixels come in pairs from the output's first, so that which of a pair each is, is known at compile time.
+    // Pixels come in pairs from the output's first, so that which of a pair each is, is known at compile
+    // time.
     const Expr left = before.dim(0).min();
     const Expr pair = (x - left) / 2;
     std::array<Expr, 2> of_pair{0.F, 0.F};

@@ -50,7 +50,7 @@ if(GLOW_CORE_ONLY)
 endif()
 
 glow_layer(
-  io SOURCES cryptomatte.cpp deflate_stream.cpp file_guard.cpp files.cpp format.cpp frames.cpp interleaved.cpp layers.cpp module.cpp
+  io SOURCES animation.cpp cryptomatte.cpp deflate_stream.cpp file_guard.cpp files.cpp format.cpp frames.cpp interleaved.cpp layers.cpp module.cpp
   labels/exif.cpp output_file.cpp reader.cpp row_reader.cpp upright.cpp writer.cpp
   exr/context.cpp exr/exr_reader.cpp exr/exr_writer.cpp exr/header.cpp exr/limits.cpp exr/deflate.cpp exr/predicted.cpp
   USES image
@@ -68,7 +68,7 @@ add_library(glow_formats MODULE io/modules/formats.cpp io/modules/oiio.cpp io/mo
 target_link_libraries(glow_formats PRIVATE glow_icc OpenImageIO::OpenImageIO TIFF::TIFF)
 add_library(glow_ocio MODULE io/modules/ocio.cpp)
 target_link_libraries(glow_ocio PRIVATE glow_io OpenColorIO::OpenColorIO)
-add_library(glow_webp MODULE io/modules/webp.cpp)
+add_library(glow_webp MODULE io/modules/webp.cpp io/webp/webp_reader.cpp io/webp/webp_writer.cpp)
 target_link_libraries(glow_webp PRIVATE glow_icc PkgConfig::webp)
 add_library(glow_luminance_chroma MODULE io/modules/luminance_chroma.cpp)
 target_link_libraries(glow_luminance_chroma PRIVATE glow_io OpenEXR::OpenEXR)
@@ -77,7 +77,8 @@ configure_file(${GLOW_LABEL_FONT} ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glow_labels.
 
 glow_layer(shot USES render io)
 
-glow_layer(sequence USES shot LINKS nlohmann_json::nlohmann_json)
+glow_layer(movie USES render io LINKS nlohmann_json::nlohmann_json)
+glow_layer(sequence USES shot movie LINKS nlohmann_json::nlohmann_json)
 
 glow_layer(compare USES render io LINKS nlohmann_json::nlohmann_json)
 target_include_directories(glow_compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

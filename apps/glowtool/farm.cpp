@@ -49,6 +49,10 @@ int farm_command(const Words& words, Context& context) {
   const bool is_slurm = with_context("farm", [&] { return parse_choice(scheduler, "slurm|openjd"); }) == 0;
 
   Sequence sequence = options.sequence(context);
+  if (sequence.writes_a_movie())
+    fail_usage(
+        "farm: a movie is one file, which tasks cannot write in parts; write frames, and join them "
+        "afterwards");
   if (sequence.frames().empty())
     fail_usage(
         "farm: there are no frames to share out; name a sequence such as beauty.####.exr, or split a folder "

@@ -21,6 +21,7 @@ constexpr const char* heading = R"(glowtool adds glow to rendered images.
   glowtool shot.exr -o out.exr --crypto 'neon_*=2'     chosen objects, twice as strong
   glowtool b.####.exr e.####.exr -o out.####.exr       a sequence
   glowtool sprites/ -o glowing/ --look outline         a folder
+  glowtool clip.mp4 -o glowing.mp4                     a movie, with its sound
 
   --strength 0.5    how much glow          --size 12%        how wide
   --tint '#ffd0a0'  its colour             --threshold 1     only what is brighter
@@ -57,7 +58,11 @@ class Reporter {
       work_[result.index] = fmt::format("{} -> {}\n", shell_words(result.job.files_read()),
                                         shell_words(result.job.files_written()));
     }
-    for (const std::string& warning : report.warnings) console_.warn(about(result.job, warning));
+    for (const std::string& warning : report.warnings) {
+      // All the frames of a movie have one name, so the first that has a warning speaks for the rest.
+      if (!sequence_.has_movies() || warnings_.insert(warning).second)
+        console_.warn(about(result.job, warning));
+    }
     if (keeps_frames_) frames_[result.index] = to_json(result);
   }
 
@@ -141,6 +146,7 @@ class Reporter {
   std::set<int> failed_;
   std::set<std::string> readings_;
   std::set<std::string> notes_;
+  std::set<std::string> warnings_;
   std::map<size_t, Json> frames_;
   std::map<size_t, std::string> work_;
 };

@@ -7,6 +7,7 @@
 #include "io/cryptomatte.h"
 #include "job_options.h"
 #include "look/look_file.h"
+#include "movie/movie.h"
 #include "shot/start_frame.h"
 
 namespace glow::app {
@@ -42,6 +43,19 @@ struct Description {
     list.push_back({{"name", layer.name}, {"channels", channels}});
   }
 
+  void add_movie(const MovieFacts& facts) {
+    const Timing& timing = facts.timing;
+    const double seconds = timing.seconds(timing.frames()) - timing.seconds(0);
+    line(1, fmt::format("{} frames of {} in {:g} s, {} range", timing.frames(), facts.pixel_format, seconds,
+                        facts.coding.is_full_range ? "full" : "limited"));
+    for (const OtherStream& stream : facts.others)
+      line(1, fmt::format("{} stream: {}", stream.kind, stream.codec));
+    json["movie"] = {{"frames", timing.frames()},
+                     {"seconds", seconds},
+                     {"codec", facts.codec},
+                     {"pixel_format", facts.pixel_format}};
+  }
+
   void add_part(const InputFile& file, size_t index) {
     const Part& part = file.reader->parts()[index];
     const ColourSpace& space = part.colour_space;
@@ -55,7 +69,7 @@ struct Description {
     if (!space.profile.empty()) line(2, fmt::format("ICC profile: {} bytes", space.profile.size()));
     if (!part.foreign_label.empty()) line(2, "colour space named in the file: " + part.foreign_label);
     if (part.was_converted) line(2, "its colours are converted to RGB as they are read");
-    if (part.has_more_frames) line(2, "an animation, of which the first frame is read");
+    if (part.has_more_frames) line(2, "is an animation");
     if (part.has_gain_map) line(2, "has an HDR gain map");
     if (part.orientation != 1) line(2, fmt::format("orientation: {}", part.orientation));
     if (!part.unreadable.empty()) line(2, "cannot be read: " + part.unreadable);
@@ -131,13 +145,22 @@ int info_command(const Words& words, Context& context) {
   if (options.beauty().empty()) fail_usage("there is no FILE; see glowtool info --help");
   context.reports.promise_json();
 
-  const FrameJob job = options.job(context);
+  FrameJob job = options.job(context);
   announce_files(job, context.guard);
   RenderContext& renderer = context.use_threads(0);
-  const InputFile file(open_image(job.beauty, {renderer.pool.size()}));
+  // An animation is described as an image, which needs no ffmpeg.
+  std::map<std::string, std::shared_ptr<Movie>> videos;
+  for (const std::string& name : job.files_read()) {
+    if (const std::string_view container = movie_container(name); is_listed("mov,matroska", container))
+      job.movie_frames[name] = (videos[name] = std::make_shared<Movie>(name, container))->frame(0);
+  }
+  const bool is_video = videos.contains(job.beauty);
+  const InputFile file(is_video ? job.movie_frames.at(job.beauty)
+                                : open_image(job.beauty, {renderer.pool.size()}));
   for (const std::string& sidecar : sidecars_of(*file.reader)) context.guard.will_read(sidecar);
   Description description{.json = {{"file", job.beauty}, {"format", file.reader->format().name}}};
   description.line(0, fmt::format("{}: {}", job.beauty, file.reader->format().name));
+  if (is_video) description.add_movie(videos.at(job.beauty)->facts());
   for (size_t index = 0; index < file.reader->parts().size(); ++index) description.add_part(file, index);
   description.add_cryptomattes(file, context.console);
   description.add_glow(job, renderer);

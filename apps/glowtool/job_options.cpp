@@ -107,6 +107,13 @@ void JobOptions::add_outputs(Parser& parser) {
                 });
   parser.option("--compression", "NAME[:LEVEL]", "Default: the beauty's where that is lossless, else ZIP.",
                 [this](Text name) { job_.compression = parse_compression(name); });
+  parser.option("--codec", "NAME[:QUALITY]",
+                "For a movie: h264, h265, prores, vp9 or ffv1. Default: the beauty's, where OUT can hold it.",
+                [this](Text name) { movie_.codec = parse_codec(name); });
+  parser.option(
+      "--fps", "RATE",
+      "A movie's frames a second, such as 25 or 23.976. Default: the times that they had, or else 24.",
+      [this](Text rate) { movie_.frames_a_second = parse_frame_rate(rate); });
   const auto add_viewing = [&](const std::string& name, std::string_view placeholder, std::string_view help) {
     parser.option("--" + name, placeholder, help,
                   [this, name](Text value) { set_viewing(job_.viewing, name, value); });
@@ -127,7 +134,7 @@ void JobOptions::add_sequence(Parser& parser) {
   parser.group("Sequences and folders (####, %04d or $F4 in a file name is the frame number)");
   parser.option("--frames", "RANGES", "Such as 1001-1100x2,1200. Default: those on disk.",
                 [this](Text text) { frames_ = parse_frames(text); });
-  parser.option("--frame", "N", "The frame number of a still, for animation.",
+  parser.option("--frame", "N", "The frame number of a still, for animation, or the one frame of a movie.",
                 [this](Text text) { job_.frame = parse_integer(text); });
   parser.option("--shard", "K/N", "Only the Kth of N parts of the frames or files, from 1.",
                 [this](Text text) { shard_ = parse_shard(text); });
@@ -162,7 +169,7 @@ FrameJob JobOptions::job(Context& context) const {
   }
   job.guard = &context.guard;
   job.look = load_look(look_, context);
-  if (!job.wedges.empty()) is_for_many() ? check_sheet(job) : check_options(job);
+  if (!job.wedges.empty()) check_sheet(job);
   warn_of_idle_options(job, look_.settings(), context.console);
   return job;
 }
@@ -173,15 +180,15 @@ Sequence JobOptions::sequence(Context& context) const {
   std::error_code error;
   if (!is_for_many() && std::filesystem::is_directory(whole.beauty, error))
     fail("{}: is a folder, not a file; for all its images end OUT in /, or put {{name}} in it", whole.beauty);
-  if (!is_for_many()) return {whole, frames_, shard_};
+  if (!is_for_many()) return {whole, frames_, shard_, movie_};
 
   Words inputs{whole.beauty};
   if (!second_name_.empty()) inputs.push_back(second_name_);
   std::ranges::copy(further_names_, std::back_inserter(inputs));
   if (inputs.size() == 1 && FramePattern::of_input(whole.beauty).has_number())
-    return {Folder::job_for(whole, {whole.beauty}), frames_, shard_};
+    return {Folder::job_for(whole, {whole.beauty}), frames_, shard_, movie_};
   if (!frames_.empty()) fail_usage("--frames needs a sequence such as beauty.####.exr, not many files");
-  return {Folder(whole, inputs), shard_};
+  return {Folder(whole, inputs), shard_, movie_};
 }
 
 }  // namespace glow::app

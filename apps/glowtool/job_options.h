@@ -39,6 +39,7 @@ class JobOptions {
   LookRequest look_;
   std::vector<int> frames_;
   Shard shard_;
+  MovieOptions movie_;
 };
 
 }  // namespace glow::app

@@ -12,6 +12,8 @@
 #include "base/os/machine.h"
 #include "commands.h"
 #include "io/output_file.h"
+#include "movie/process.h"
+#include "sequence/run_movies.h"
 
 namespace {
 
@@ -20,6 +22,11 @@ void occupy_standard_streams() {
   for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
+}
+
+void abandon_all() {
+  glow::abandon_processes();
+  glow::abandon_output_files();
 }
 
 /// Must come before any other thread starts, because they inherit the mask.
@@ -43,7 +50,12 @@ void remove_unfinished_files_on_signals() {
   std::thread([endings] {
     int signal = 0;
     sigwait(&endings, &signal);
-    glow::abandon_output_files();
+    const bool interrupts_a_movie = signal == SIGINT && glow::is_running_movies();
+    abandon_all();
+    if (interrupts_a_movie) {
+      dprintf(STDERR_FILENO, "glowtool: error: interrupted\n");
+      std::_Exit(1);
+    }
     pthread_sigmask(SIG_UNBLOCK, &endings, nullptr);
     std::raise(signal);
   }).detach();
@@ -55,7 +67,7 @@ void end_cleanly_on_uncaught_errors(int failure_status) {
   static const int status = failure_status;
   static const std::terminate_handler explain = std::set_terminate([] {
     stderr = real;
-    glow::abandon_output_files();
+    abandon_all();
     try {
       if (const auto error = std::current_exception()) std::rethrow_exception(error);
     } catch (const std::bad_alloc&) {

@@ -36,7 +36,7 @@ bool is_there(const std::string& path) {
 void Reports::promise(const std::string& path, FailureText failure) {
   if (path.empty()) return;
   // As `--json beauty.exr` would by a slip.
-  if (format_for(path))
+  if (format_for(path) || has_video_extension(path))
     fail_usage("{}: is an image's name, not one for a report; for standard output use -", path);
   if (path != "-") {
     guard_.will_write(path);
@@ -74,7 +74,7 @@ void Reports::write_json(const Json& facts, std::string_view text) {
 }
 
 void Reports::write_failure(const std::string& cause) {
-  if (!is_json_promised_ && !json_path.empty() && !format_for(json_path))
+  if (!is_json_promised_ && !json_path.empty() && !format_for(json_path) && !has_video_extension(json_path))
     owed_.emplace_back(json_path, json_failure);
   for (const auto& [path, failure] : std::exchange(owed_, {})) {
     try {

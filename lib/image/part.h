@@ -53,6 +53,8 @@ struct Part {
   /// What the file holds here that is not read.
   bool has_mip_levels = false;
   bool has_more_frames = false;
+  /// How often those are shown. 0 is for ever.
+  int plays = 0;
   /// Or any other image that a JPEG's index lists.
   bool has_gain_map = false;
 

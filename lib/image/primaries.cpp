@@ -24,6 +24,16 @@ namespace {
 
 Matrix diagonal(const Rgb& v) { return {{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}}}; }
 
+Rgb white_xyz(const Primaries& p) { return {double{p[6]} / p[7], 1, (1.0 - p[6] - p[7]) / p[7]}; }
+
+Matrix to_xyz(const Primaries& p) {
+  const Matrix corners{
+      {{p[0], p[2], p[4]}, {p[1], p[3], p[5]}, {1.0 - p[0] - p[1], 1.0 - p[2] - p[3], 1.0 - p[4] - p[5]}}};
+  return corners * diagonal(inverse(corners) * white_xyz(p));
+}
+
+}  // namespace
+
 Matrix inverse(const Matrix& m) {
   const auto cofactor = [&](size_t row, size_t column) {
     const auto at = [&](size_t down, size_t along) { return m[(row + down) % 3][(column + along) % 3]; };
@@ -36,16 +46,6 @@ Matrix inverse(const Matrix& m) {
   }
   return result;
 }
-
-Rgb white_xyz(const Primaries& p) { return {double{p[6]} / p[7], 1, (1.0 - p[6] - p[7]) / p[7]}; }
-
-Matrix to_xyz(const Primaries& p) {
-  const Matrix corners{
-      {{p[0], p[2], p[4]}, {p[1], p[3], p[5]}, {1.0 - p[0] - p[1], 1.0 - p[2] - p[3], 1.0 - p[4] - p[5]}}};
-  return corners * diagonal(inverse(corners) * white_xyz(p));
-}
-
-}  // namespace
 
 bool alike(const Primaries& a, const Primaries& b) {
   const auto is_near = [](double x, double y) { return std::abs(x - y) < 2e-3; };

@@ -52,6 +52,8 @@ bool Format::can_label(const ColourSpace& space) const {
     case Label::header: return is_exr() || space.is_linear();
     case Label::profile: return has_profile;
     case Label::profile_or_cicp: return has_profile || cicp_of(space);
+    case Label::cicp: return cicp_of(space).has_value();
+    case Label::cicp_but_no_hdr: return cicp_of(space) && !curve.is_hdr();
     default:
       if (curve.is_hdr()) return alike(space.gamut(), known_colour_space("lin_rec2020")->gamut());
       return curve.kind <= Curve::Kind::cineon && curve.is_full_range() &&
@@ -63,8 +65,16 @@ const Format& format_named(std::string_view plugin) {
   return *std::ranges::find(formats(), plugin, &Format::plugin);
 }
 
+std::string extension_of(std::string_view path) {
+  return lower(std::filesystem::path(path).extension().string());
+}
+
+bool has_video_extension(std::string_view path) {
+  return is_listed(".mp4,.m4v,.mov,.mkv,.webm", extension_of(path));
+}
+
 const Format* format_for(std::string_view path) {
-  const std::string extension = lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   for (const Format& format : formats()) {
     if (is_listed(format.extensions, extension)) return &format;
   }
@@ -77,8 +87,10 @@ const Format& output_format_for(std::string_view path) {
   for (const Format& format : formats()) {
     if (!format.types.empty()) extensions.emplace_back(split(format.extensions, ',')[0]);
   }
-  fail_usage("{}: the extension names no format that can be written; use one of {}", path,
-             list_names(extensions));
+  fail_usage(
+      "{}: the extension names no format that can be written; use one of {}, or for a movie .mp4, .mov, "
+      ".mkv, .webm or .gif",
+      path, list_names(extensions));
 }
 
 Compression parse_compression(std::string_view text) {

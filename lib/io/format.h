@@ -23,7 +23,7 @@ struct Codec {
 struct Format {
   enum class Alpha { none, associated, unassociated, either };
   /// How it says what its colours are.
-  enum class Label { none, header, profile, profile_or_cicp, dpx_code };
+  enum class Label { none, header, profile, profile_or_cicp, cicp, cicp_but_no_hdr, dpx_code };
 
   std::string_view name;
   /// As OpenImageIO names its plugins.
@@ -38,6 +38,8 @@ struct Format {
   bool holds_orientation;
   /// The first is the default.
   std::vector<Codec> codecs;
+  /// Its frames are always handed over in the first of its types.
+  bool is_movie = false;
 
   bool is_exr() const { return plugin == "openexr"; }
   bool holds(SampleType type) const;
@@ -50,7 +52,11 @@ std::span<const Format> formats();
 const Format& format_named(std::string_view plugin);
 /// By the extension, in any letter case. Null for an unknown one.
 const Format* format_for(std::string_view path);
-/// The same, with a usage Error for one that cannot be written.
+/// Whether the extension is that of MP4, QuickTime, Matroska or WebM, which are not among the formats.
+bool has_video_extension(std::string_view path);
+/// In lower case, with its dot.
+std::string extension_of(std::string_view path);
+/// As format_for(), with a usage Error for one that cannot be written.
 const Format& output_format_for(std::string_view path);
 
 struct Compression {

@@ -20,13 +20,13 @@ Interface& load(const char* file) {
 
 }  // namespace
 
-const CodecModule& png_jpeg_module() {
-  static const auto& module = load<const CodecModule>("libglow_png_jpeg.so");
+const AnimatingModule& png_jpeg_module() {
+  static const auto& module = load<const AnimatingModule>("libglow_png_jpeg.so");
   return module;
 }
 
-const CodecModule& webp_module() {
-  static const auto& module = load<const CodecModule>("libglow_webp.so");
+const WebpModule& webp_module() {
+  static const auto& module = load<const WebpModule>("libglow_webp.so");
   return module;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "image/view.h"
+#include "io/animation.h"
 #include "io/reader.h"
 #include "io/writer.h"
 
@@ -27,8 +28,22 @@ class CodecModule {
   virtual std::unique_ptr<Writer> create(const WriteRequest& request, OutputFile& file) const = 0;
 };
 
-const CodecModule& png_jpeg_module();
-const CodecModule& webp_module();
+class AnimatingModule : public CodecModule {
+ public:
+  /// For frames like the one that `request` describes. `file` must outlive the encoder.
+  virtual std::unique_ptr<FrameEncoder> create_animation(const WriteRequest& request, const Timing& timing,
+                                                         OutputFile& file) const = 0;
+};
+const AnimatingModule& png_jpeg_module();
+
+/// ffmpeg cannot read WebP's animations.
+class WebpModule : public AnimatingModule {
+ public:
+  virtual Timing timing_of(const std::string& path) const = 0;
+  /// Gives red, green, blue and alpha.
+  virtual std::unique_ptr<FrameDecoder> open_animation(const std::string& path) const = 0;
+};
+const WebpModule& webp_module();
 
 /// OpenColorIO. Its configuration is $OCIO, or else a built-in one for ACES.
 class ColourModule {

@@ -23,6 +23,8 @@ class OutputFile {
 
   const std::string& path() const { return path_; }
 
+  /// For another process to write the file through.
+  int descriptor() const { return descriptor_; }
   void write_at(uint64_t offset, std::span<const std::byte> bytes);
   /// After all that has been appended before.
   void append(std::string_view bytes);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "io/animation.h"
 #include "io/exr/exr_reader.h"
 #include "io/files.h"
 #include "io/module.h"
@@ -22,8 +23,9 @@ std::shared_ptr<const Reader> open_image(const std::string& path, const ReadOpti
   if (start.starts_with("\x76\x2f\x31\x01")) return std::make_shared<ExrReader>(path);
   if (start.starts_with(png::signature) || start.starts_with("\xff\xd8\xff"))
     return png_jpeg_module().open(path, options);
+  if (!video_container(start).empty()) fail("{}: is a movie, where only an image will do", path);
   const bool is_webp = start.starts_with("RIFF") && start.ends_with("WEBP");
-  return (is_webp ? webp_module() : formats_module()).open(path, options);
+  return is_webp ? webp_module().open(path, options) : formats_module().open(path, options);
 }
 
 }  // namespace glow

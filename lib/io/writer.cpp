@@ -9,7 +9,7 @@ std::unique_ptr<Writer> create_writer(const WriteRequest& request, OutputFile& f
   const std::string_view plugin = request.format->plugin;
   if (plugin == "openexr") return create_exr_writer(request, file);
   if (plugin == "png" || plugin == "jpeg") return png_jpeg_module().create(request, file);
-  return (plugin == "webp" ? webp_module() : formats_module()).create(request, file);
+  return plugin == "webp" ? webp_module().create(request, file) : formats_module().create(request, file);
 }
 
 }  // namespace glow

@@ -12,6 +12,8 @@
 #include "base/text.h"
 #include "io/files.h"
 #include "io/frames.h"
+#include "look/fields.h"
+#include "sequence/movies.h"
 
 namespace glow {
 namespace {
@@ -73,11 +75,11 @@ FrameJob Folder::job_for(FrameJob job, const Image& image) {
 
 void Folder::add(const std::string& input) {
   if (is_folder(input)) return add_tree(input, "");
-  if (is_there(input)) return add_file({input});
+  if (is_there(input)) return add_file({input}, true);
   if (input.find_first_of("*?[") != std::string::npos) return add_matches(input);
   if (FramePattern(input).has_number()) fail_usage("{}: a sequence must be the only input", input);
   // It fails in its turn, as a missing frame does.
-  if (!format_for(input)) fail("{}: there is no such file or folder", input);
+  if (!names_a_file(input)) fail("{}: there is no such file or folder", input);
   images_.push_back({input});
 }
 
@@ -94,7 +96,7 @@ void Folder::add_tree(const std::string& folder, const std::string& branch) {
   for (const auto& [name, has_more] : entries) {
     if (name.starts_with('.')) continue;
     const std::string path = fs::path(folder) / name;
-    if (!has_more) add_file({path, branch});
+    if (!has_more) add_file({path, branch}, false);
     if (has_more && !holds_outputs(path)) add_tree(path, branch + name + '/');
   }
 }
@@ -111,13 +113,16 @@ void Folder::add_matches(const std::string& pattern) {
     for (size_t end = folder.find('/', root); end != std::string::npos; end = folder.find('/', end + 1))
       is_output = is_output || holds_outputs(folder.substr(0, end));
     if (!is_output)
-      path == folder ? add_tree(path, folder.substr(root)) : add_file({path, folder.substr(root)});
+      path == folder ? add_tree(path, folder.substr(root))
+                     : add_file({path, folder.substr(root)}, has_video_extension(pattern));
   }
 }
 
-void Folder::add_file(Image image) {
+void Folder::add_file(Image image, bool may_be_video) {
   if (fs::path(image.path).filename().string().starts_with('.')) return;
-  if (!format_for(image.path) || is_folder(image.path)) return passed_over_.push_back(image.path);
+  // A folder of photographs often has a few videos among them, which would take far longer than all the rest.
+  const bool is_wanted = format_for(image.path) || (may_be_video && has_video_extension(image.path));
+  if (!is_wanted || is_folder(image.path)) return passed_over_.push_back(image.path);
   if (images_.size() == most_frames) fail("{}: is past the limit of {} images", image.path, most_frames);
   images_.push_back(std::move(image));
 }
@@ -146,19 +151,23 @@ void Folder::check() const {
   std::set<const Format*> formats;
   std::map<std::string, size_t> makers;
   every_format.outputs.clear();
+  every_format.glow_out.clear();
   for (size_t index = 0; index < size(); ++index) {
     for (const std::string& output : job(index).files_written()) {
       const auto [maker, is_new] = makers.try_emplace(output, index);
       if (!is_new && maker->second != index)
         fail_usage("{}: would be written twice, from {} and from {}", output, images_[maker->second].path,
                    images_[index].path);
-      const Format* format = format_for(output);
-      const bool fails_alone = format && format->types.empty() && format == format_for(images_[index].path);
-      if (!fails_alone && formats.insert(format).second) every_format.outputs.push_back(output);
+      // A movie's format is settled only when its turn comes.
+      if (!names_a_movie(output) && formats.insert(format_for(output)).second)
+        every_format.outputs.push_back(output);
     }
   }
   if (!every_format.outputs.empty()) check_options(every_format);
-  check_frame_number(every_format);
+  if (job_.frame || std::ranges::none_of(job_.looks(), is_animated)) return;
+  for (size_t index = 0; index < size(); ++index) {
+    if (!involves_a_movie(job(index))) check_frame_number(job(index));
+  }
 }
 
 }  // namespace glow

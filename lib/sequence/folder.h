@@ -36,7 +36,7 @@ class Folder {
   void add(const std::string& input);
   void add_tree(const std::string& folder, const std::string& branch);
   void add_matches(const std::string& pattern);
-  void add_file(Image image);
+  void add_file(Image image, bool may_be_video);
   bool holds_outputs(const std::string& folder) const;
   void leave_out_masks();
   void check() const;

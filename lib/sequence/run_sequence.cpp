@@ -5,32 +5,13 @@
 #include <future>
 #include <mutex>
 
-#include "base/error.h"
-#include "base/stopwatch.h"
+#include "sequence/run_movies.h"
 #include "shot/run_frame.h"
-#include "shot/stamp.h"
 
 namespace glow {
 namespace {
 
 using Status = FrameResult::Status;
-
-/// Runs a part of a frame's work, and records its time and its failure. Gives whether that was for want of
-/// memory.
-bool record(FrameResult& result, const std::function<void()>& work) {
-  Stopwatch clock;
-  bool lacked_memory = false;
-  try {
-    work();
-  } catch (const Error& error) {
-    lacked_memory = error.kind() == Error::Kind::memory;
-    if (error.kind() != Error::Kind::failure && !lacked_memory) throw;
-    result.status = Status::failed;
-    result.error = error.what();
-  }
-  result.seconds += clock.lap();
-  return lacked_memory;
-}
 
 class Runner {
  public:
@@ -49,24 +30,23 @@ class Runner {
   void run(size_t index, bool is_alone) {
     FrameResult result{index, sequence_.job(index)};
     WrittenFrame frame;
-    const bool lacked_memory = record(result, [&] {
-      if (options_.skip_existing && is_done(result.job, result.report.warnings)) {
-        result.status = Status::skipped;
-      } else if (options_.dry_run) {
-        result.report = rehearse_frame(result.job, context_);
-        result.status = Status::planned;
-      } else {
-        frame = write_frame(result.job, context_);
-      }
-    });
+    const bool is_movie = sequence_.folder() && involves_a_movie(result.job);
+    if (is_movie && is_alone) return run_movie(std::move(result));
+    const bool needs_room = is_movie || record(result, [&] { frame = attempt(result, options_, context_); });
     if (is_alone) return finish(std::move(result), std::move(frame));
     {
       const std::scoped_lock lock(mutex_);
-      if (lacked_memory) return to_run_alone_.push_back(index);
+      if (needs_room) return to_run_alone_.push_back(index);
       // This thread starts on the next frame while the disk takes that one.
       finishing_.push_back(std::async(&Runner::finish, this, std::move(result), std::move(frame)));
     }
     await_all_but(at_once_);
+  }
+
+  void run_movie(FrameResult result) {
+    run_movie_of_folder(result, sequence_.movie_options(), options_, context_);
+    const std::scoped_lock lock(mutex_);
+    on_result_(std::move(result));
   }
 
   void finish(FrameResult result, WrittenFrame frame) {
@@ -99,7 +79,9 @@ class Runner {
 
 void run_sequence(const Sequence& sequence, RunOptions options, RenderContext& context,
                   const std::function<void(FrameResult)>& on_result) {
-  if (sequence.size() > 0) Runner(sequence, options, context, on_result).run_all();
+  if (sequence.size() == 0) return;
+  if (sequence.has_movies()) return run_movies(sequence, options, context, on_result);
+  Runner(sequence, options, context, on_result).run_all();
 }
 
 }  // namespace glow

@@ -34,6 +34,8 @@ void check_compression(const Compression& compression, const Formats& formats) {
     }
   }
   if (is_used) return;
+  if (formats[0]->codecs.empty())
+    fail_usage("--compression is not for {}; a movie has --codec", formats[0]->name);
   std::vector<std::string> names;
   for (const Codec& codec : formats[0]->codecs) names.emplace_back(codec.name);
   fail_usage("--compression: {} has no '{}'; it has {}", formats[0]->name, compression.name,
@@ -49,7 +51,12 @@ std::vector<std::string> copies_of(const std::vector<std::string*>& names) {
 
 }  // namespace
 
-bool names_a_file(const std::string& name) { return format_for(name) != nullptr; }
+bool names_a_file(const std::string& name) { return format_for(name) || has_video_extension(name); }
+
+const Format& FrameJob::format_of(const std::string& output) const {
+  const auto sink = movie_sinks.find(output);
+  return sink == movie_sinks.end() ? output_format_for(output) : *sink->second.format;
+}
 std::vector<std::string*> FrameJob::input_names() {
   std::vector<std::string*> names{&beauty};
   if (!mask.empty()) names.push_back(&mask);
@@ -140,13 +147,13 @@ void check_sheet(const FrameJob& job) {
 
 void check_options(const FrameJob& job) {
   Formats formats;
-  for (const std::string& path : job.files_written()) formats.push_back(&output_format_for(path));
+  for (const std::string& path : job.files_written()) formats.push_back(&job.format_of(path));
   if (formats.empty()) fail_usage("there is no output; name one with -o");
   if (job.type) check_type(*job.type, formats);
   if (job.compression) check_compression(*job.compression, formats);
   if (job.makes_sheet()) check_sheet(job);
 
-  const auto is_exr = [](const std::string& path) { return format_for(path)->is_exr(); };
+  const auto is_exr = [&](const std::string& path) { return job.format_of(path).is_exr(); };
   if (!job.add_layer.empty() && std::ranges::none_of(job.outputs, is_exr))
     fail_usage("--add-layer needs an EXR output");
   if (job.viewing.changes_anything() &&

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "image/view.h"
 #include "io/file_guard.h"
 #include "io/format.h"
+#include "io/writer.h"
 #include "look/look.h"
 #include "look/settings.h"
 #include "render/frame.h"
@@ -19,6 +22,15 @@ namespace glow {
 using Wedge = std::vector<Setting>;
 
 enum class AlphaChoice { automatic, keep, opaque };
+
+/// Takes a frame in the place of a file of its own.
+struct FrameSink {
+  const Format* format;
+  std::function<std::unique_ptr<Writer>(const WriteRequest&)> open;
+};
+
+/// By the names of movies, the frames that stand in for them.
+using FramesByName = std::map<std::string, std::shared_ptr<const Reader>>;
 
 /// One frame's files, and what to do with them.
 struct FrameJob {
@@ -53,6 +65,13 @@ struct FrameJob {
   bool is_one_of_many = false;
   /// Hears of the files that turn up only as the job runs. May be null.
   FileGuard* guard = nullptr;
+
+  /// For those of its names that are movies.
+  FramesByName movie_frames;
+  std::map<std::string, FrameSink> movie_sinks;
+
+  /// Throws a usage Error for an output that cannot be written.
+  const Format& format_of(const std::string& output) const;
 
   /// For each tile of a wedge, the settings on top of the look. With no wedge, one tile with none.
   std::vector<std::vector<Setting>> tiles() const;

@@ -12,6 +12,7 @@ std::string FileLayer::title() const {
 
 std::shared_ptr<const Reader> InputFiles::open(const std::string& path,
                                                std::optional<bool> undeclared_alpha) {
+  if (const auto frame = movie_frames_.find(path); frame != movie_frames_.end()) return frame->second;
   watches_.emplace_back(path);
   auto reader = open_image(path, {threads_, undeclared_alpha});
   for (const std::string& sidecar : guard_ ? sidecars_of(*reader) : std::vector<std::string>{})

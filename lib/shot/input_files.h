@@ -7,6 +7,7 @@
 #include "io/layers.h"
 #include "render/reading/pictures.h"
 #include "shot/file_stream.h"
+#include "shot/frame_job.h"
 
 namespace glow {
 
@@ -39,8 +40,12 @@ FileLayer picture_in(const InputFile& file);
 class InputFiles {
  public:
   /// Files of another size than `display` are refused, unless they are to `fit`. `guard` may be null.
-  InputFiles(const Box& display, bool fit, int threads, FileGuard* guard)
-      : display_(display), fit_(fit), threads_(threads), guard_(guard) {}
+  InputFiles(const Box& display, bool fit, int threads, FileGuard* guard, FramesByName movie_frames = {})
+      : display_(display),
+        fit_(fit),
+        threads_(threads),
+        guard_(guard),
+        movie_frames_(std::move(movie_frames)) {}
   virtual ~InputFiles() = default;
   InputFiles(const InputFiles&) = delete;
   InputFiles& operator=(const InputFiles&) = delete;
@@ -75,6 +80,7 @@ class InputFiles {
   bool fit_;
   int threads_;
   FileGuard* guard_;
+  FramesByName movie_frames_;
   std::vector<FileWatch> watches_;
 };
 

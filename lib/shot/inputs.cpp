@@ -28,7 +28,7 @@ bool keeps_orientation(const FrameJob& job) {
       job.look.traits().has_direction || job.files_read().size() > (job.mask.empty() ? 1U : 2U);
   return !job.makes_sheet() && !has_direction &&
          std::ranges::all_of(job.files_written(),
-                             [](const std::string& path) { return format_for(path)->holds_orientation; });
+                             [&](const std::string& path) { return job.format_of(path).holds_orientation; });
 }
 
 /// One of our own spaces, or else one of OpenColorIO's.
@@ -49,7 +49,7 @@ std::optional<ColourSpace> ask_ocio_for(const std::string& label) {
 }  // namespace
 
 Inputs::Inputs(const FrameJob& job, int threads)
-    : InputFiles({}, job.fit_mask, threads, job.guard), job_(job), guesses_(job.assumed) {
+    : InputFiles({}, job.fit_mask, threads, job.guard, job.movie_frames), job_(job), guesses_(job.assumed) {
   const auto fourth = guesses_.get<FourthChannelIs>();
   auto beauty = open(job.beauty, fourth ? std::optional(fourth == FourthChannelIs::alpha) : std::nullopt);
   if (const Part& part = beauty->parts()[0]; part.alpha_is_undeclared)
@@ -163,7 +163,7 @@ void Inputs::describe(Report& report) const {
   if (part.has_mip_levels)
     report.warnings.push_back(fmt::format("{}: its smaller mip levels are dropped", path));
   for (const InputFile* file : files()) {
-    if (file->reader->parts()[0].has_more_frames)
+    if (file->reader->parts()[0].has_more_frames && job_.frame != 1)
       report.warnings.push_back(
           fmt::format("{}: is an animation, and only its first frame is used", file->reader->path()));
   }

@@ -8,15 +8,15 @@ namespace glow {
 
 using From = OutputLayout::Slot::From;
 
-Output::Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs,
-               RenderContext& context, Report& report)
-    : file_(file),
+Output::Output(const std::string& path, OutputFile* file, const OutputRole& role, const FrameJob& job,
+               Inputs& inputs, RenderContext& context, Report& report)
+    : path_(path),
       kind_(role.kind),
-      layout_(lay_out(file.path(), role, job, inputs, context, report)),
+      layout_(lay_out(path, role, job, inputs, context, report)),
       beauty_(inputs.want(*inputs.beauty().file, {inputs.beauty().layer->part, 0}).stream),
       encoder_(layout_.working_space, layout_.encoding) {
   layout_.request.threads = context.pool.size();
-  writer_ = create_writer(layout_.request, file);
+  writer_ = file ? create_writer(layout_.request, *file) : job.movie_sinks.at(path).open(layout_.request);
 }
 
 bool Output::needs_glow() const {
@@ -60,7 +60,7 @@ void Output::finish() const { writer_->finish(); }
 
 void Output::report_losses(Report& report) const {
   for (const std::string& loss : writer_->losses)
-    report.warnings.push_back(fmt::format("{}: {}", file_.path(), loss));
+    report.warnings.push_back(fmt::format("{}: {}", path_, loss));
 }
 
 }  // namespace glow

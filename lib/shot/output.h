@@ -12,8 +12,9 @@ namespace glow {
 /// Turns bands of a picture into one file's channels, and writes them.
 class Output {
  public:
-  Output(OutputFile& file, const OutputRole& role, const FrameJob& job, Inputs& inputs,
-         RenderContext& context, Report& report);
+  /// `file` is null for a frame of a movie.
+  Output(const std::string& path, OutputFile* file, const OutputRole& role, const FrameJob& job,
+         Inputs& inputs, RenderContext& context, Report& report);
 
   const Writer& writer() const { return *writer_; }
   bool needs_glow() const;
@@ -31,7 +32,7 @@ class Output {
   void report_losses(Report& report) const;
 
  private:
-  OutputFile& file_;
+  std::string path_;
   OutputRole::Kind kind_;
   OutputLayout layout_;
   const Stream* beauty_;

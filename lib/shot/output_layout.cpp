@@ -23,6 +23,11 @@ SampleType usual_type(const Format& format, const Part& beauty, SampleType own) 
   return keeps_own ? own : format.types[0];
 }
 
+std::optional<SampleType> chosen_type(const Format& format, const FrameJob& job) {
+  if (format.is_movie) return format.types[0];
+  return job.type && format.holds(*job.type) ? job.type : std::nullopt;
+}
+
 class Planner {
  public:
   Planner(const std::string& path, const OutputRole& role, const FrameJob& job, const Inputs& inputs,
@@ -34,9 +39,9 @@ class Planner {
         context_(context),
         report_(report),
         beauty_(inputs.beauty()),
-        format_(output_format_for(path)),
+        format_(job.format_of(path)),
         same_format_(format_.plugin == inputs.origin().format().plugin),
-        chosen_type_(job.type && format_.holds(*job.type) ? job.type : std::nullopt),
+        chosen_type_(chosen_type(format_, job)),
         type_(chosen_type_.value_or(same_format_ ? beauty_.type()
                                                  : usual_type(format_, beauty_.part(), beauty_.type()))) {}
 
@@ -202,6 +207,7 @@ class Planner {
   }
 
   void choose_compression() {
+    if (format_.codecs.empty()) return;
     Compression& compression = layout_.request.compression;
     if (job_.compression && format_.find_codec(job_.compression->name)) {
       compression = *job_.compression;

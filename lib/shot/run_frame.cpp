@@ -27,7 +27,9 @@ class Attempt {
 
   Report run() {
     context_.device(job_.device);
-    for (const std::string& path : job_.files_written()) files_.emplace_back(path, job_.is_one_of_many);
+    for (const std::string& path : job_.files_written()) {
+      if (!job_.movie_sinks.contains(path)) files_.emplace_back(path, job_.is_one_of_many);
+    }
     Inputs inputs(job_, pool_.size());
     inputs.describe(report_);
     try {
@@ -51,9 +53,12 @@ class Attempt {
 
   Outputs open_outputs(OutputRole role, Inputs& inputs) {
     Outputs outputs;
-    for (OutputFile& file : files_) {
+    auto next_file = files_.begin();
+    for (const std::string& path : job_.files_written()) {
+      OutputFile* file = job_.movie_sinks.contains(path) ? nullptr : &*next_file++;
       if (outputs.all.size() == job_.outputs.size()) role.kind = OutputRole::Kind::glow;
-      const Writer& writer = outputs.all.emplace_back(file, role, job_, inputs, context_, report_).writer();
+      const Writer& writer =
+          outputs.all.emplace_back(path, file, role, job_, inputs, context_, report_).writer();
       outputs.block_rows = std::lcm(outputs.block_rows, writer.block_rows());
       outputs.memory += writer.memory_needed();
     }
@@ -167,12 +172,8 @@ class Attempt {
 };
 
 WrittenFrame run(FrameJob job, RenderContext& context, bool is_rehearsal) {
-  // A format that cannot be written fails only its own file.
+  // A folder has checked its options as a whole.
   if (!job.is_one_of_many) check_options(job);
-  for (const std::string& path : job.files_written()) {
-    if (const Format* format = format_for(path); format && format->types.empty())
-      fail("{}: {} cannot be written; give OUT an extension, as in '{{name}}.png'", path, format->name);
-  }
   check_frame_number(job);
   WrittenFrame frame;
   frame.report = with_fallback(job.beauty, DeviceChoice(job.device), [&](const DeviceChoice& device) {

@@ -37,7 +37,7 @@ bool is_done(const FrameJob& job, const std::string& path, std::vector<std::stri
       if (const auto look = part.text.find(std::string(look_attribute)); look != part.text.end())
         return records(look->second, job.look);
     }
-    warnings.push_back(fmt::format("{}: does not say what made it, and is left as it is", path));
+    warnings.push_back(lacks_stamp_warning(path));
     return true;
   } catch (const Error& error) {
     if (error.kind() == Error::Kind::memory) throw;
@@ -47,8 +47,8 @@ bool is_done(const FrameJob& job, const std::string& path, std::vector<std::stri
 
 }  // namespace
 
-std::string stamp_for(const FrameJob& job, const std::string& output) {
-  const Format& format = output_format_for(output);
+std::string stamp_for(const FrameJob& job, const std::string& output, std::string_view more) {
+  const Format& format = job.format_of(output);
   const Show show = output == job.glow_out ? Show{Show::Kind::glow} : job.show;
   std::string text =
       fmt::format("{} {} {:?} {:?} {} {:?} {}", static_cast<int>(show.kind), show.octave, job.protect,
@@ -63,12 +63,17 @@ std::string stamp_for(const FrameJob& job, const std::string& output) {
   if (job.type && format.holds(*job.type)) text += name_of(*job.type);
   if (job.compression && format.find_codec(job.compression->name))
     text += fmt::format("\n{}:{}", job.compression->name, job.compression->level.value_or(-1));
-  return fmt::format("{:016x}", hash_of(text));
+  return fmt::format("{:016x}", hash_of(text.append(more)));
+}
+
+std::string lacks_stamp_warning(const std::string& path) {
+  return fmt::format("{}: does not say what made it, and is left as it is", path);
 }
 
 bool is_done(const FrameJob& job, std::vector<std::string>& warnings) {
-  return std::ranges::all_of(job.files_written(),
-                             [&](const std::string& path) { return is_done(job, path, warnings); });
+  return std::ranges::all_of(job.files_written(), [&](const std::string& path) {
+    return job.movie_sinks.contains(path) || is_done(job, path, warnings);
+  });
 }
 
 }  // namespace glow

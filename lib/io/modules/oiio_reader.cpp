@@ -163,6 +163,9 @@ void ImageReader::list_pages() {
     if (parts_.size() > 1) part.name = fmt::format("page {}", parts_.size());
   }
   parts_[0].has_mip_levels = has_mip_levels;
+  // A GIF counts the repeats, and is shown once if it does not say.
+  const int repeats = input_->spec(0, 0).get_int_attribute("gif:LoopCount", -1);
+  parts_[0].plays = repeats == 0 ? 0 : std::max(repeats, 0) + 1;
   parts_[0].has_more_frames = !is_tiff && input_->seek_subimage(1, 0);
 }
 

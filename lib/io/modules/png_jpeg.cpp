@@ -8,7 +8,7 @@
 namespace glow {
 namespace {
 
-class PngAndJpeg final : public CodecModule {
+class PngAndJpeg final : public AnimatingModule {
  public:
   std::shared_ptr<const Reader> open(const std::string& path, const ReadOptions& /*options*/) const override {
     if (read_start(path, png::signature.size()) == png::signature)
@@ -19,12 +19,16 @@ class PngAndJpeg final : public CodecModule {
     return request.format->plugin == "png" ? create_png_writer(request, file)
                                            : create_jpeg_writer(request, file);
   }
+  std::unique_ptr<FrameEncoder> create_animation(const WriteRequest& request, const Timing& timing,
+                                                 OutputFile& file) const override {
+    return create_apng_encoder(request, timing, file);
+  }
 };
 
 }  // namespace
 }  // namespace glow
 
-extern "C" [[gnu::visibility("default")]] const glow::CodecModule* glow_module() {
+extern "C" [[gnu::visibility("default")]] const glow::AnimatingModule* glow_module() {
   static const glow::PngAndJpeg module;
   return &module;
 }

@@ -143,6 +143,7 @@ void read_chunks(const std::vector<Chunk>& chunks, Part& part) {
   // An unlabelled PNG is sRGB to every viewer, and so no guess.
   part.colour_space_assumed = false;
   part.has_more_frames = number_at(data_of(chunks, "acTL"), 0, 4) > 1;
+  part.plays = static_cast<int>(number_at(data_of(chunks, "acTL"), 4, 4));
 }
 
 std::vector<Chunk> label_chunks(const Part& part) {

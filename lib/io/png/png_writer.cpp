@@ -3,6 +3,7 @@
 #include <zlib-ng.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/bytes.h"
 #include "base/text.h"
@@ -76,20 +77,46 @@ std::vector<Chunk> chunks_for(const WriteRequest& request) {
   return chunks;
 }
 
+/// All that comes before the pixels.
+std::string start_of(const WriteRequest& request) {
+  std::string start(png::signature);
+  std::vector<Chunk> chunks = chunks_for(request);
+  chunks.insert(chunks.begin(), header_of(request.part));
+  if (const std::string& stamp = request.part.metadata.stamp; !stamp.empty())
+    chunks.push_back({"tEXt", std::string(stamp_name) + '\0' + stamp});
+  for (const auto& [type, data] : chunks) start += png::framed(type, data);
+  return start;
+}
+
+std::optional<int> level_of(const Compression& compression) {
+  return compression.name == "none" ? 0 : compression.level;
+}
+
+/// Those at the top get the header of zlib's stream.
+png::PackedRows packed_rows(std::span<const Plane> planes, std::optional<int> level, Range all_rows) {
+  const Interleaved rows = Interleaved::of(planes);
+  if (planes[0].type() == SampleType::uint16 && std::endian::native == std::endian::little) {
+    for (uint16_t& code : std::span(reinterpret_cast<uint16_t*>(rows.data()), rows.bytes() / 2))
+      code = std::rotl(code, 8);
+  }
+  png::PackedRows packed = png::pack_rows(rows, level, rows.row_bytes() * all_rows.size());
+  if (rows.box().y.begin == all_rows.begin) packed.blocks.insert(0, "\x78\x01");
+  return packed;
+}
+
+std::string end_of_stream(uint32_t adler) {
+  const std::string empty_last_block = "\x03\0"s;
+  return empty_last_block + bytes_of(adler, 4);
+}
+
 class PngWriter final : public Writer {
  public:
   PngWriter(const WriteRequest& request, OutputFile& file)
       : file_(file),
-        level_(request.compression.name == "none" ? 0 : request.compression.level),
+        level_(level_of(request.compression)),
         row_bytes_(Interleaved::bytes_for(request.part) / request.part.data.height()),
         rows_(request.part.data.y) {
-    std::string start(png::signature);
-    std::vector<Chunk> chunks = chunks_for(request);
-    chunks.insert(chunks.begin(), header_of(request.part));
-    if (const std::string& stamp = request.part.metadata.stamp; !stamp.empty())
-      chunks.push_back({"tEXt", std::string(stamp_name) + '\0' + stamp});
-    for (const auto& [type, data] : chunks) start += png::framed(type, data);
-    file_.append(start);
+    file_.append(start_of(request));
   }
 
   /// A narrow picture gets taller bands, because each starts again with its tables and its history.
@@ -100,13 +127,7 @@ class PngWriter final : public Writer {
   }
 
   Commit encode(std::span<const Plane> planes) override {
-    const Interleaved rows = Interleaved::of(planes);
-    if (planes[0].type() == SampleType::uint16 && std::endian::native == std::endian::little) {
-      for (uint16_t& code : std::span(reinterpret_cast<uint16_t*>(rows.data()), rows.bytes() / 2))
-        code = std::rotl(code, 8);
-    }
-    png::PackedRows packed = png::pack_rows(rows, level_, row_bytes_ * rows_.size());
-    if (rows.box().y.begin == rows_.begin) packed.blocks.insert(0, "\x78\x01");
+    const png::PackedRows packed = packed_rows(planes, level_, rows_);
     return [this, chunk = png::framed("IDAT", packed.blocks), adler = packed.adler, size = packed.size] {
       adler_ = zng_adler32_combine(adler_, adler, static_cast<z_off64_t>(size));
       file_.append(chunk);
@@ -114,8 +135,7 @@ class PngWriter final : public Writer {
   }
 
   void finish() override {
-    const std::string empty_last_block = "\x03\0"s;
-    file_.append(png::framed("IDAT", empty_last_block + bytes_of(adler_, 4)) + png::framed("IEND", ""));
+    file_.append(png::framed("IDAT", end_of_stream(adler_)) + png::framed("IEND", ""));
   }
 
  private:
@@ -126,7 +146,64 @@ class PngWriter final : public Writer {
   uint32_t adler_ = 1;
 };
 
+/// Each frame is whole, and replaces the one before.
+class ApngEncoder final : public FrameEncoder {
+ public:
+  ApngEncoder(const WriteRequest& request, Timing timing, OutputFile& file)
+      : file_(file), level_(level_of(request.compression)), timing_(std::move(timing)) {
+    file_.append(start_of(request) +
+                 png::framed("acTL", bytes_of(timing_.frames(), 4) + bytes_of(timing_.plays, 4)));
+  }
+
+  Commit encode(std::vector<Plane> planes, size_t frame) override {
+    const Box box = planes[0].box();
+    std::string stream;
+    uint32_t adler = 1;
+    for (const Range rows : cut(box.y, 256)) {
+      std::vector<Plane> band = planes;
+      for (Plane& plane : band) plane = plane.cropped({box.x, rows});
+      const png::PackedRows packed = packed_rows(band, level_, box.y);
+      stream += packed.blocks;
+      adler = zng_adler32_combine(adler, packed.adler, static_cast<z_off64_t>(packed.size));
+    }
+    stream += end_of_stream(adler);
+
+    // The first frame's pixels are the still image, and take no number.
+    const std::string control = bytes_of(frame == 0 ? 0 : 2 * frame - 1, 4) + bytes_of(box.width(), 4) +
+                                bytes_of(box.height(), 4) + std::string(8, '\0') + delay_of(frame) + "\0\0"s;
+    return [this, chunks = png::framed("fcTL", control) +
+                           (frame == 0 ? png::framed("IDAT", stream)
+                                       : png::framed("fdAT", bytes_of(2 * frame, 4) + stream))] {
+      file_.append(chunks);
+    };
+  }
+
+  void finish() override { file_.append(png::framed("IEND", "")); }
+
+ private:
+  /// A fraction of two 16-bit numbers: the exact one if it fits.
+  std::string delay_of(size_t frame) const {
+    constexpr int64_t most = 0xffff;
+    const int64_t above = (timing_.times[frame + 1] - timing_.times[frame]) * timing_.tick.above;
+    const int64_t common = std::gcd(above, timing_.tick.below);
+    if (std::max(above, timing_.tick.below) / common <= most)
+      return bytes_of(above / common, 2) + bytes_of(timing_.tick.below / common, 2);
+    int parts = 60'000;
+    while (parts > 6 && timing_.duration(frame, parts) > most) parts /= 10;
+    return bytes_of(std::min(timing_.duration(frame, parts), most), 2) + bytes_of(parts, 2);
+  }
+
+  OutputFile& file_;
+  std::optional<int> level_;
+  Timing timing_;
+};
+
 }  // namespace
+
+std::unique_ptr<FrameEncoder> create_apng_encoder(const WriteRequest& request, const Timing& timing,
+                                                  OutputFile& file) {
+  return std::make_unique<ApngEncoder>(request, timing, file);
+}
 
 std::unique_ptr<Writer> create_png_writer(const WriteRequest& request, OutputFile& file) {
   return std::make_unique<PngWriter>(request, file);

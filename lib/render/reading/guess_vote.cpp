@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <vector>
 
 namespace glow {
 
@@ -65,19 +66,35 @@ Guesses GuessVote::result() const {
   return guesses;
 }
 
-Guesses vote_on_guesses(const Guesses& given, size_t frames, const FrameGuesser& guess) {
+namespace {
+
+/// The middle frame, then the middles of the halves, and so on.
+std::vector<size_t> frames_to_ask(size_t frames, FrameAccess access) {
   // Only black masks, which cannot vote, make it look at more than five.
-  constexpr int most_frames_seen = 255;
-  GuessVote vote(given);
-  // The middle frame, then the middles of the halves, and so on.
-  std::deque<std::pair<size_t, size_t>> runs{{0, frames}};
-  for (int seen = 0; !runs.empty() && seen < most_frames_seen; runs.pop_front()) {
+  constexpr size_t most = 255;
+  std::vector<size_t> order;
+  for (std::deque<std::pair<size_t, size_t>> runs{{0, frames}}; !runs.empty() && order.size() < most;
+       runs.pop_front()) {
     const auto [begin, end] = runs.front();
     if (begin == end) continue;
-    const size_t middle = begin + (end - begin) / 2;
-    if (const auto own = guess(middle, vote.settled()); own && !vote.count(*own)) break;
+    const size_t middle = order.emplace_back(begin + (end - begin) / 2);
     runs.insert(runs.end(), {{begin, middle}, {middle + 1, end}});
-    ++seen;
+  }
+  if (access == FrameAccess::forwards) {
+    // In two passes at most, of which the first has the eighths.
+    const auto second_pass = order.begin() + std::min<ptrdiff_t>(7, std::ssize(order));
+    std::sort(order.begin(), second_pass);
+    std::sort(second_pass, order.end());
+  }
+  return order;
+}
+
+}  // namespace
+
+Guesses vote_on_guesses(const Guesses& given, size_t frames, const FrameGuesser& guess, FrameAccess access) {
+  GuessVote vote(given);
+  for (const size_t frame : frames_to_ask(frames, access)) {
+    if (const auto own = guess(frame, vote.settled()); own && !vote.count(*own)) break;
   }
   return vote.result();
 }

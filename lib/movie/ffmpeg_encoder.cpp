@@ -1,0 +1,251 @@
+#include "movie/ffmpeg_encoder.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/labels/stamp.h"
+#include "movie/raw_video.h"
+
+namespace glow {
+namespace {
+
+bool is_quicktime(const MovieFormat& format) { return is_listed("mp4,mov", format.muxer); }
+
+/// "copy", the encoder that a stream needs, or nothing where there is no place for it.
+std::string_view encoder_for(const OtherStream& stream, const MoviePlan& plan) {
+  const MovieFormat& format = plan.format;
+  if (!format.codec || plan.is_retimed) return "";
+  const bool is_own_container = extension_of(plan.source->path()) ==
+                                (format.muxer == "matroska" ? ".mkv" : "." + std::string(format.muxer));
+  if (stream.kind == "subtitle" || stream.kind == "attachment") return is_own_container ? "copy" : "";
+  if (stream.kind != "audio" || stream.codec == "unknown") return "";
+  if (is_own_container || format.muxer == "matroska") return "copy";
+  if (format.muxer == "webm") return is_listed("opus,vorbis", stream.codec) ? "copy" : "libopus";
+  const bool fits =
+      is_listed("aac,mp3,mp2,ac3,eac3,alac", stream.codec) ||
+      (format.muxer == "mov" ? stream.codec.starts_with("pcm_") : is_listed("opus,flac", stream.codec));
+  return fits ? "copy" : "aac";
+}
+
+const MovieFacts* video_source(const MoviePlan& plan) {
+  return plan.source && !plan.source->facts().is_animation() ? &plan.source->facts() : nullptr;
+}
+
+/// A source's own tags stay as they are, even where they are missing, if a player will then assume the same.
+ColourTags tags_for(const MoviePlan& plan, const Part& part) {
+  const Coding& coding = plan.format.coding;
+  const Cicp codes = cicp_of(part.colour_space).value_or(Cicp{1, 13});
+  ColourTags tags{codes.primaries, codes.transfer, coding.matrix, coding.is_full_range};
+  const MovieFacts* source = video_source(plan);
+  if (!source || plan.has_view) return tags;
+  const bool is_alike = coding.matrix == source->coding.matrix &&
+                        coding.is_full_range == source->coding.is_full_range && part.data == source->frame &&
+                        source->coding.matrix != Coding::rgb && source->tags.matrix != Coding::rgb &&
+                        (source->tags.is_full_range || !coding.is_full_range);
+  return is_alike
+             ? source->tags
+             : ColourTags{source->tags.primaries, source->tags.transfer, tags.matrix, tags.is_full_range};
+}
+
+/// "tff" or "bff" for frames that are still interlaced, and else "prog".
+std::string_view field_mode(const MoviePlan& plan, const Part& part) {
+  const MovieFacts* source = video_source(plan);
+  if (!source || part.data != source->frame || !is_listed("tt,bb,tb,bt", source->field_order)) return "prog";
+  return source->field_order.starts_with('t') ? "tff" : "bff";
+}
+
+Arguments picture_options(const MoviePlan& plan, const Part& part) {
+  const Coding& coding = plan.format.coding;
+  const auto [primaries, transfer, matrix, is_full_range] = tags_for(plan, part);
+  const int range = is_full_range ? 1 + static_cast<int>(*is_full_range) : 0;
+  // Some versions take the tags from the frames, and convert those that differ; others take them from the
+  // options.
+  Arguments options{
+      "-vf",
+      fmt::format("setsar=r={}:max=65535,setparams=range={}:color_primaries={}:color_trc={}:colorspace={}:"
+                  "field_mode={}",
+                  part.pixel_aspect, range, primaries, transfer, matrix, field_mode(plan, part)),
+      "-color_range",
+      std::to_string(range),
+      "-color_primaries",
+      std::to_string(primaries),
+      "-color_trc",
+      std::to_string(transfer),
+      "-colorspace",
+      std::to_string(matrix)};
+  if (coding.shift_y > 0)
+    append(options, {"-chroma_sample_location",
+                     coding.site_x > 0 ? "center" : (coding.site_y > 0 ? "left" : "topleft")});
+  if (field_mode(plan, part) != "prog" && is_listed("h264,prores", plan.format.codec->name))
+    append(options, {"-flags:v", "+ildct"});
+  return options;
+}
+
+Arguments codec_options(const MoviePlan& plan) {
+  const MovieFormat& format = plan.format;
+  const std::string_view codec = format.codec->name;
+  const std::string quality = std::to_string(format.quality);
+  const bool is_lossless = format.quality == 0;
+  if (codec == "h264") return {"-c:v", "libx264", is_lossless ? "-qp" : "-crf", quality};
+  if (codec == "prores") return {"-c:v", "prores_ks", "-profile:v", quality};
+  if (codec == "ffv1") return {"-c:v", "ffv1", "-g", "1"};
+  if (codec == "vp9")
+    return {"-c:v",    "libvpx-vp9", "-crf",      quality, "-b:v", "0", "-lossless", is_lossless ? "1" : "0",
+            "-row-mt", "1",          "-cpu-used", "2"};
+  const std::string hdr_facts = plan.source && !plan.has_view ? plan.source->facts().hdr_facts : "";
+  const std::string pools = plan.threads > 0 ? fmt::format(":pools={}", plan.threads) : "";
+  Arguments options{
+      "-c:v",         "libx265",
+      "-crf",         quality,
+      "-x265-params", fmt::format("log-level=error:lossless={:d}{}{}", is_lossless, pools, hdr_facts)};
+  // Apple's players take no other name for it.
+  if (is_quicktime(format)) append(options, {"-tag:v", "hvc1"});
+  return options;
+}
+
+/// A palette for each frame, because one for them all would need them all in memory. The frames are dithered
+/// already.
+Arguments gif_options(const MoviePlan& plan) {
+  const Timing& timing = plan.timing;
+  return {"-filter_complex",
+          "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none",
+          "-loop",
+          std::to_string(timing.plays == 1 ? -1 : std::clamp(timing.plays - 1, 0, 0xffff)),
+          "-enc_time_base",
+          "1/100",
+          "-final_delay",
+          std::to_string(std::min<int64_t>(timing.duration(timing.frames() - 1, 100), 0xffff))};
+}
+
+/// The source as a second input, and what is taken from it.
+Arguments source_options(const MoviePlan& plan) {
+  const MovieFacts& source = plan.source->facts();
+  const double seconds = plan.timing.seconds(plan.timing.frames());
+  Arguments options = plan.cut_from ? Arguments{"-seek_timestamp",
+                                                "1",
+                                                "-ss",
+                                                fmt::format("{:.6f}", *plan.cut_from),
+                                                "-t",
+                                                fmt::format("{:.6f}", seconds)}
+                                    : Arguments{};
+  append(options, local_input(plan.source->path(), source.container));
+  append(options, {"-map", "0:0", "-map_metadata", "1", "-map_metadata:s:0",
+                   fmt::format("1:s:{}", source.stream), "-map_chapters", plan.is_retimed ? "-1" : "1"});
+  int count = 0;
+  for (const OtherStream& stream : source.others) {
+    const std::string encoder(encoder_for(stream, plan));
+    if (encoder.empty()) continue;
+    append(options, {"-map", fmt::format("1:{}", stream.index), fmt::format("-c:{}", ++count), encoder,
+                     fmt::format("-map_metadata:s:{}", count), fmt::format("1:s:{}", stream.index)});
+    if (encoder != "copy") append(options, {fmt::format("-b:{}", count), "256k"});
+    // Older versions put FLAC into an MP4 only with this.
+    if (stream.codec == "flac") append(options, {"-strict", "experimental"});
+  }
+  // Otherwise the sound would start at the key frame before the cut. It is the source's timecode that does
+  // not fit.
+  append(options, plan.cut_from
+                      ? Arguments{"-copypriorss", "0", "-metadata", "timecode=", "-metadata:s:0", "timecode="}
+                      : Arguments{"-copyts"});
+  return options;
+}
+
+Arguments arguments_for(const MoviePlan& plan, const Part& part) {
+  const MovieFormat& format = plan.format;
+  const Timing& timing = plan.timing;
+  const MovieFacts* source = format.codec ? video_source(plan) : nullptr;
+  // Anticlockwise. Version 60 of libavformat came with ffmpeg 6.
+  const std::string degrees =
+      std::array{"0", "0", "180", "0", "0", "270", "0", "90"}.at(part.orientation - 1);
+  const bool turns_inputs = source && source->ffmpeg_version >= 60;
+
+  Arguments arguments{"-nostdin", "-y", "-noautorotate", "-itsoffset",
+                      fmt::format("{:.6f}", timing.seconds(0))};
+  if (turns_inputs && degrees != "0") append(arguments, {"-display_rotation", degrees});
+  append(arguments, {"-f", "matroska", "-i", "pipe:0"});
+  if (source) append(arguments, source_options(plan));
+  if (format.codec) {
+    append(arguments, picture_options(plan, part));
+    append(arguments, codec_options(plan));
+    const int64_t last = timing.times[timing.frames() - 1];
+    append(arguments,
+           {"-enc_time_base:v", fmt::format("{}/{}", timing.tick.above, timing.tick.below), "-metadata:s:0",
+            "encoder=" + stamp_text(plan.stamp),
+            // Encoders forget how long the last frame lasts.
+            "-bsf:v",
+            fmt::format("setts=pts=PTS:dts=DTS:duration='if(gte(PTS*TB,{}),round({}/TB),DURATION)'",
+                        (static_cast<double>(last) - 0.5) * timing.tick.value(),
+                        timing.seconds(timing.frames()) - timing.seconds(timing.frames() - 1))});
+  } else {
+    append(arguments, gif_options(plan));
+  }
+  if (!turns_inputs && degrees != "0") append(arguments, {"-metadata:s:0", "rotate=" + degrees});
+  // With its index in front, a browser can play it as it loads.
+  if (is_quicktime(format))
+    append(arguments,
+           {"-movflags", source && source->has_custom_tags ? "+faststart+use_metadata_tags" : "+faststart"});
+  append(arguments, {"-fps_mode:v", "passthrough", "-threads", std::to_string(plan.threads), "-f",
+                     std::string(format.muxer), std::string("file:") + Process::file_name});
+  return arguments;
+}
+
+class FfmpegEncoder final : public FrameEncoder {
+ public:
+  FfmpegEncoder(const MoviePlan& plan, const Part& part, const Box& frame, OutputFile& file)
+      : timing_(plan.timing),
+        ffmpeg_(file.path(), "ffmpeg", arguments_for(plan, part), file.descriptor()),
+        sender_(ffmpeg_, plan.format.coding, frame, plan.frames_a_second) {}
+
+  Commit encode(std::vector<Plane> planes, size_t frame) override {
+    return [this, frame, planes = std::move(planes)] {
+      sender_.send(planes, timing_.seconds(frame) - timing_.seconds(0),
+                   timing_.seconds(frame + 1) - timing_.seconds(0));
+    };
+  }
+
+  void finish() override {
+    ffmpeg_.finish();
+    // Some versions report a failure to complete the file, and still end well.
+    const std::string errors = ffmpeg_.errors();
+    if (errors.find("Error writing") != std::string::npos ||
+        errors.find("Error closing") != std::string::npos)
+      ffmpeg_.fail_with_its_reason();
+  }
+
+ private:
+  const Timing& timing_;
+  Process ffmpeg_;
+  FrameSender sender_;
+};
+
+}  // namespace
+
+std::unique_ptr<FrameEncoder> start_encoder(const MoviePlan& plan, const Part& part, const Box& frame,
+                                            OutputFile& file) {
+  int64_t bytes = 0;
+  for (const Plane& plane : plan.format.coding.planes(frame)) bytes += static_cast<int64_t>(plane.bytes());
+  if (bytes >= FrameSender::most_bytes)
+    fail("{}: a frame of {} MB is past the limit of {} MB", file.path(), bytes >> 20,
+         FrameSender::most_bytes >> 20);
+  return std::make_unique<FfmpegEncoder>(plan, part, frame, file);
+}
+
+std::vector<std::string> changes_to_streams(const MoviePlan& plan) {
+  std::vector<std::string> changes;
+  if (!plan.source) return changes;
+  const MovieFacts& source = plan.source->facts();
+  for (const OtherStream& stream : source.others) {
+    const std::string_view encoder = encoder_for(stream, plan);
+    const std::string what =
+        fmt::format("the {} stream ({}) of {}", stream.kind, stream.codec, plan.source->path());
+    if (encoder.empty())
+      changes.push_back(fmt::format("lacks {}{}", what,
+                                    plan.is_retimed ? ", because --fps changes the frames' times" : ""));
+    if (!encoder.empty() && encoder != "copy")
+      changes.push_back(fmt::format("cannot hold {}, so that is encoded again by {}", what, encoder));
+  }
+  if (!source.hdr_facts.empty() && !plan.has_view && plan.format.codec && plan.format.codec->name != "h265")
+    changes.push_back(fmt::format("lacks the mastering display and light levels of {}, which only h265 keeps",
+                                  plan.source->path()));
+  return changes;
+}
+
+}  // namespace glow
