@@ -45,8 +45,9 @@ class LookUp : public Kernel<LookUp> {
 
   void generate() {
     output(x, y) = table(cast<int>(codes(x, y)));
-
-    schedule_pixels(output);
+    // Plain loads take a third less time than a gather does on AMD's processors, and Arm's have none.
+    if (on_gpu()) schedule_pixels(output);
+    if (!on_gpu()) output.unroll(x, 16, TailStrategy::GuardWithIf);
   }
 };
 
@@ -97,6 +98,8 @@ class Paste : public Kernel<Paste> {
     const RDom place(both);
     output(x, y) = undef(output.type());
     output(place.x, place.y) = select(black, cast(output.type(), 0), input(place.x, place.y));
+    // The first stage does nothing, but on the host it would ask for the samples there.
+    output.gpu_tile(x, y, xi, yi, 64, 4, TailStrategy::GuardWithIf);
     output.update().gpu_tile(place.x, place.y, RVar(), RVar(), 64, 4, TailStrategy::GuardWithIf);
   }
 };

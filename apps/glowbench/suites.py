@@ -241,6 +241,26 @@ def light() -> Iterator[Case]:
         )
 
 
+def movies() -> Iterator[Case]:
+    ffmpeg = "ffmpeg -v error -y"
+    # Ten seconds of a slow pan with grain, as from a camera.
+    pan = "scale=2304:-2,crop=1920:1080:t*30:t*15,noise=alls=4:allf=t,format=yuv420p"
+    if not Path("hd.mp4").exists():
+        inputs = "-loop 1 -framerate 24 -i hd-clean.png -f lavfi -i sine"
+        subprocess.run(f"{ffmpeg} {inputs} -t 10 -vf {pan} -crf 18 hd.mp4".split(), check=True)
+    bright = "colorlevels=rimin=.7:gimin=.7:bimin=.7"
+    glare = f"format=gbrp,split[a][b];[b]{bright},gblur=sigma=20[g];[a][g]blend=all_mode=addition"
+    for quality, filters, peer_name, target in (
+        (14, "null", "ffmpeg's transcode", 1.3),
+        (23, "null", "ffmpeg's transcode", None),
+        (14, glare, "gblur and blend", None),
+    ):
+        ours = Command(f"glowtool hd.mp4 -o out.mp4 -q --codec h264:{quality}", frames=240)
+        encoding = f"-c:v libx264 -crf {quality} -pix_fmt yuv420p -c:a copy -movflags +faststart"
+        peer = Command(f"{ffmpeg} -i hd.mp4 -vf {filters} {encoding} peer.mp4", frames=240)
+        yield Case(f"a frame of HD H.264, CRF {quality}", ours, peer_name, peer, target)
+
+
 def arrays() -> Iterator[Case]:
     def timed(arguments: str) -> Command:
         return Command(f"{PYTHON} {PEERS}/../arrays.py {arguments}", "seconds")
@@ -271,6 +291,7 @@ SUITES: dict[str, Callable[[], Iterator[Case]]] = {
         diff,
         lens,
         light,
+        movies,
         arrays,
     )
 }

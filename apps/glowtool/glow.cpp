@@ -79,7 +79,9 @@ class Reporter {
   /// For a dry run, a line for each frame.
   std::string work() const {
     std::string lines;
-    for (const auto& [index, line] : work_) lines += line;
+    for (const auto& [index, line] : work_) {
+      if (!sequence_.has_movies() || !lines.ends_with(line)) lines += line;
+    }
     return lines;
   }
 
@@ -100,6 +102,8 @@ class Reporter {
 
   /// `message`, with the frame or the file that it is about.
   std::string about(const FrameJob& job, const std::string& message) const {
+    const auto is_about_the_movie = [&](const auto& sink) { return message.starts_with(sink.first + ": "); };
+    if (std::ranges::any_of(job.movie_sinks, is_about_the_movie)) return message;
     if (has_frames()) return fmt::format("frame {}: {}", *job.frame, message);
     return sequence_.is_still() || message.find(job.beauty) != std::string::npos
                ? message

@@ -50,7 +50,16 @@ class FrameEncoder {
 /// or "webp". Empty for a still, and for a file that cannot be read.
 std::string_view movie_container(const std::string& path);
 
-/// Of those, the ones that no reader of images can open. `start` is the file's first 12 bytes or more.
+/// ffmpeg takes a GIF that is cut short for a shorter one, so its blocks are counted here.
+struct GifOutline {
+  /// Those that begin.
+  size_t frames = 0;
+  bool is_cut = false;
+};
+GifOutline outline_of_gif(const std::string& path);
+
+/// Of the containers, the ones that no reader of images can open. `start` is the file's first 12 bytes or
+/// more.
 std::string_view video_container(std::string_view start);
 
 }  // namespace glow

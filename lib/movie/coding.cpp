@@ -5,7 +5,6 @@
 
 #include "device/surface.h"
 #include "kernels.h"
-#include "render/steps.h"
 
 namespace glow {
 namespace {
@@ -135,28 +134,32 @@ std::vector<Plane> to_rgb(const std::vector<Plane>& stored, const Coding& coding
   return planes;
 }
 
-std::vector<Plane> from_rgb(const std::vector<Plane>& rgb, const Coding& coding, const Box& frame,
-                            const CodedFrame* original) {
-  if (coding.is_plain()) return rgb;
+void from_rgb(std::span<const Plane> rgb, const Box& picture, const Coding& coding,
+              const CodedFrame* original, std::span<const Plane> planes) {
+  if (coding.is_plain()) {
+    for (size_t i = 0; i < planes.size(); ++i) planes[i].paste(rgb[i]);
+    return;
+  }
+  const Box& frame = planes[0].box();
   if (original && (!are_alike(original->coding, coding) || original->stored[0].box() != frame))
     original = nullptr;
+  Range rows = rgb[0].box().y;
+  if (rows.end == picture.y.end) rows.end = frame.y.end;
   const Plane black = Plane::black(coding.type(), frame);
   const Base nothing{grey(black), black};
-  const std::vector<Plane> planes = coding.planes(frame);
-  // A strip at a time, so that the three planes read it from the cache.
-  for (const Range rows : cut(frame.y, strip_rows)) {
-    for (size_t i = 0; i < 3; ++i) {
-      const int shift = i > 0 ? coding.shift_y : 0;
-      const Base base = original ? Base{{original->rgb[0], original->rgb[1], original->rgb[2]},
-                                        original->stored[i],
-                                        std::ldexp(1, coding.bits - original->coding.bits)}
-                                 : nothing;
-      encode_plane({rgb[0], rgb[1], rgb[2]}, coding, i, base,
-                   planes[i].cropped({frame.x, {rows.begin >> shift, (rows.end + shift) >> shift}}));
-    }
+  for (size_t i = 0; i < 3; ++i) {
+    // A row of colour differences is made by the band that has the first of its two rows.
+    const int shift = i > 0 ? coding.shift_y : 0;
+    const Plane output =
+        planes[i].cropped({frame.x, {(rows.begin + shift) >> shift, (rows.end + shift) >> shift}});
+    const Base base = original ? Base{{original->rgb[0], original->rgb[1], original->rgb[2]},
+                                      original->stored[i],
+                                      std::ldexp(1, coding.bits - original->coding.bits)}
+                               : nothing;
+    if (!output.empty()) encode_plane({rgb[0], rgb[1], rgb[2]}, coding, i, base, output);
   }
-  if (coding.has_alpha) encode_plane(grey(rgb[3]), coding_of_alpha(coding), 0, nothing, planes[3]);
-  return planes;
+  if (coding.has_alpha)
+    encode_plane(grey(rgb[3]), coding_of_alpha(coding), 0, nothing, planes[3].cropped({frame.x, rows}));
 }
 
 }  // namespace glow

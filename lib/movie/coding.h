@@ -2,6 +2,7 @@
 // How a movie's frames hold their colour, and the way to RGB and back.
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -63,10 +64,10 @@ struct CodedFrame {
   std::vector<Plane> rgb;
 };
 
-/// The reverse of to_rgb(), over a `frame` that may be a pixel larger. `rgb` is uint16 unless the coding is
-/// plain. If it was made from an `original` of a like coding, only what has changed is converted, and added
-/// to that.
-std::vector<Plane> from_rgb(const std::vector<Plane>& rgb, const Coding& coding, const Box& frame,
-                            const CodedFrame* original);
+/// The reverse of to_rgb(), for a band of a `picture`, into the planes of a frame that may be a pixel larger.
+/// `rgb` is uint16 unless the coding is plain. If it was made from an `original` of a like coding, only what
+/// has changed is converted, and added to that.
+void from_rgb(std::span<const Plane> rgb, const Box& picture, const Coding& coding,
+              const CodedFrame* original, std::span<const Plane> planes);
 
 }  // namespace glow

@@ -1,7 +1,9 @@
 #include "movie/ffmpeg_encoder.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "io/files.h"
 #include "io/labels/stamp.h"
 #include "movie/raw_video.h"
 
@@ -102,6 +104,21 @@ Arguments codec_options(const MoviePlan& plan) {
   return options;
 }
 
+Arguments timing_options(const MoviePlan& plan) {
+  const Timing& timing = plan.timing;
+  const size_t last = timing.frames() - 1;
+  // Encoders forget how long the last frame lasts. An MP4 takes that from the packet that is stored last,
+  // whichever it is, and works out the others for itself.
+  const double from = is_quicktime(plan.format) ? timing.seconds(0) : timing.seconds(last);
+  return {"-enc_time_base:v",
+          fmt::format("{}/{}", timing.tick.above, timing.tick.below),
+          "-avoid_negative_ts",
+          "disabled",
+          "-bsf:v",
+          fmt::format("setts=pts=PTS:dts=DTS:duration='if(gte(PTS*TB,{}),round({}/TB),DURATION)'",
+                      from - timing.tick.value() / 2, timing.seconds(last + 1) - timing.seconds(last))};
+}
+
 /// A palette for each frame, because one for them all would need them all in memory. The frames are dithered
 /// already.
 Arguments gif_options(const MoviePlan& plan) {
@@ -152,32 +169,18 @@ Arguments arguments_for(const MoviePlan& plan, const Part& part) {
   const MovieFormat& format = plan.format;
   const Timing& timing = plan.timing;
   const MovieFacts* source = format.codec ? video_source(plan) : nullptr;
-  // Anticlockwise. Version 60 of libavformat came with ffmpeg 6.
-  const std::string degrees =
-      std::array{"0", "0", "180", "0", "0", "270", "0", "90"}.at(part.orientation - 1);
-  const bool turns_inputs = source && source->ffmpeg_version >= 60;
-
-  Arguments arguments{"-nostdin", "-y", "-noautorotate", "-itsoffset",
-                      fmt::format("{:.6f}", timing.seconds(0))};
-  if (turns_inputs && degrees != "0") append(arguments, {"-display_rotation", degrees});
-  append(arguments, {"-f", "matroska", "-i", "pipe:0"});
+  Arguments arguments{"-nostdin", "-y",       "-itsoffset", fmt::format("{:.6f}", timing.seconds(0)),
+                      "-f",       "matroska", "-i",         "pipe:0"};
   if (source) append(arguments, source_options(plan));
   if (format.codec) {
     append(arguments, picture_options(plan, part));
     append(arguments, codec_options(plan));
-    const int64_t last = timing.times[timing.frames() - 1];
-    append(arguments,
-           {"-enc_time_base:v", fmt::format("{}/{}", timing.tick.above, timing.tick.below), "-metadata:s:0",
-            "encoder=" + stamp_text(plan.stamp),
-            // Encoders forget how long the last frame lasts.
-            "-bsf:v",
-            fmt::format("setts=pts=PTS:dts=DTS:duration='if(gte(PTS*TB,{}),round({}/TB),DURATION)'",
-                        (static_cast<double>(last) - 0.5) * timing.tick.value(),
-                        timing.seconds(timing.frames()) - timing.seconds(timing.frames() - 1))});
+    append(arguments, timing_options(plan));
+    append(arguments, {"-metadata:s:0", "encoder=" + stamp_text(plan.stamp)});
   } else {
     append(arguments, gif_options(plan));
   }
-  if (!turns_inputs && degrees != "0") append(arguments, {"-metadata:s:0", "rotate=" + degrees});
+
   // With its index in front, a browser can play it as it loads.
   if (is_quicktime(format))
     append(arguments,
@@ -187,10 +190,39 @@ Arguments arguments_for(const MoviePlan& plan, const Part& part) {
   return arguments;
 }
 
+/// Into the header of the first track of a finished MP4. ffmpeg 5 has no option for this.
+void write_orientation(OutputFile& file, int orientation, const Box& frame) {
+  const std::string start = read_start(fmt::format("/dev/fd/{}", file.descriptor()), 1024);
+  const size_t header = start.find("tkhd");
+  if (header == std::string::npos) fail("{}: ffmpeg wrote no header for its track", file.path());
+  const bool has_long_times = number_at(start, header + 4, 1) == 1;
+
+  // Its matrix takes x, y to a x + c y, b x + d y, and then back into view.
+  constexpr auto turns = std::to_array<std::array<int, 4>>({{1, 0, 0, 1},
+                                                            {-1, 0, 0, 1},
+                                                            {-1, 0, 0, -1},
+                                                            {1, 0, 0, -1},
+                                                            {0, 1, 1, 0},
+                                                            {0, 1, -1, 0},
+                                                            {0, -1, -1, 0},
+                                                            {0, -1, 1, 0}});
+  const auto [a, b, c, d] = turns.at(orientation - 1);
+  const auto shift = [&](int of_x, int of_y) {
+    return -std::min(of_x * frame.width() + of_y * frame.height(), 0);
+  };
+  std::string matrix;
+  for (const int number : {a, b, 0, c, d, 0, shift(a, c), shift(b, d)})
+    matrix += bytes_of(number * 65'536, 4);
+  file.write_at(header + (has_long_times ? 56 : 44), std::as_bytes(std::span(matrix)));
+}
+
 class FfmpegEncoder final : public FrameEncoder {
  public:
   FfmpegEncoder(const MoviePlan& plan, const Part& part, const Box& frame, OutputFile& file)
       : timing_(plan.timing),
+        file_(file),
+        frame_(frame),
+        orientation_(part.orientation),
         ffmpeg_(file.path(), "ffmpeg", arguments_for(plan, part), file.descriptor()),
         sender_(ffmpeg_, plan.format.coding, frame, plan.frames_a_second) {}
 
@@ -208,10 +240,14 @@ class FfmpegEncoder final : public FrameEncoder {
     if (errors.find("Error writing") != std::string::npos ||
         errors.find("Error closing") != std::string::npos)
       ffmpeg_.fail_with_its_reason();
+    if (orientation_ != 1) write_orientation(file_, orientation_, frame_);
   }
 
  private:
   const Timing& timing_;
+  OutputFile& file_;
+  Box frame_;
+  int orientation_;
   Process ffmpeg_;
   FrameSender sender_;
 };

@@ -64,7 +64,8 @@ void PacketList::read(const std::string& container) {
   });
   ffprobe_.finish();
   // Other errors are those of decoders that it tries, such as the sound's.
-  if (ffprobe_.errors().find('[' + container) != std::string::npos) ffprobe_.fail_with_its_reason();
+  if (const size_t own = ffprobe_.errors().find('[' + container); own != std::string::npos)
+    ffprobe_.fail_with_its_reason(own);
 }
 
 std::vector<int64_t> PacketList::times_by_decoding() const {

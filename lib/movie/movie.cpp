@@ -1,5 +1,6 @@
 #include "movie/movie.h"
 
+#include "base/error.h"
 #include "base/os/machine.h"
 #include "io/interleaved.h"
 #include "io/module.h"
@@ -24,6 +25,8 @@ MovieFacts facts_of_webp(const Reader& still) {
 }  // namespace
 
 Movie::Movie(std::string path, std::string_view container) : path_(std::move(path)), watch_(path_) {
+  if (container == "gif" && outline_of_gif(path_).is_cut)
+    fail("{}: the GIF file is incomplete or damaged: it ends too soon", path_);
   if (MovieFacts{.container = std::string(container)}.is_animation()) still_ = open_image(path_);
   facts_ = container == "webp" ? facts_of_webp(*still_) : probe(path_, container);
   if (still_) {

@@ -14,10 +14,10 @@
 namespace glow {
 namespace {
 
-constexpr auto codecs = std::to_array<VideoCodec>({{"h264", "h264", ".mp4,.m4v,.mov,.mkv", 51, 16, 10, false},
-                                                   {"h265", "hevc", ".mp4,.m4v,.mov,.mkv", 51, 16, 12, false},
+constexpr auto codecs = std::to_array<VideoCodec>({{"h264", "h264", ".mp4,.m4v,.mov,.mkv", 51, 14, 10, false},
+                                                   {"h265", "hevc", ".mp4,.m4v,.mov,.mkv", 51, 14, 12, false},
                                                    {"prores", "prores", ".mov,.mkv", 5, 3, 10, true},
-                                                   {"vp9", "vp9", ".webm,.mkv,.mp4,.m4v", 63, 16, 12, true},
+                                                   {"vp9", "vp9", ".webm,.mkv,.mp4,.m4v", 63, 14, 12, true},
                                                    {"ffv1", "ffv1", ".mkv,.mov", 0, 0, 16, true}});
 const auto& [h264, h265, prores, vp9, ffv1] = codecs;
 
@@ -29,7 +29,10 @@ const VideoCodec& usual_codec(const std::string& extension, const MovieWishes& w
   for (const VideoCodec& codec : codecs) {
     const bool holds_it =
         is_listed(codec.extensions, extension) && (codec.holds_alpha || !wishes.needs_alpha);
-    if (source && codec.own_name == source->codec && holds_it) return codec;
+    // Whoever makes an MP4 of a WebM wants one that plays where that does not.
+    const bool is_unusual =
+        &codec == &vp9 && source && source->container != "mov" && is_listed(".mp4,.m4v", extension);
+    if (source && codec.own_name == source->codec && holds_it && !is_unusual) return codec;
   }
   if (extension == ".webm") return vp9;
   // A source in RGB is a lossless one.
@@ -103,11 +106,8 @@ MovieFormat video_format(const std::string& path, const MovieWishes& wishes) {
   if (extension == ".webm") movie.muxer = "webm";
 
   movie.format.label = movie.coding.bits > 8 ? Format::Label::cicp : Format::Label::cicp_but_no_hdr;
-  // Only these two containers can say in every version of ffmpeg that a picture is turned, and none that it
-  // is mirrored.
-  const int orientation = wishes.source ? wishes.source->orientation : 1;
   movie.format.holds_orientation =
-      is_listed("mp4,mov", movie.muxer) && (orientation == 3 || orientation == 6 || orientation == 8);
+      wishes.source && !wishes.source->is_animation() && is_listed("mp4,mov", movie.muxer);
   return movie;
 }
 

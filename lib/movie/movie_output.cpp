@@ -8,31 +8,31 @@
 
 namespace glow {
 
-/// Gathers a frame's bands, which need not start on the even rows that its colour differences do.
 class MovieOutput::FrameWriter final : public Writer {
  public:
   FrameWriter(const MovieOutput& movie, size_t index, std::shared_ptr<const MovieFrame> original,
               Commit& commit)
-      : movie_(movie), index_(index), original_(std::move(original)), commit_(commit) {}
+      : movie_(movie),
+        index_(index),
+        original_(std::move(original)),
+        commit_(commit),
+        planes_(coding().planes(movie.frame_)) {}
 
-  uint64_t memory_needed() const override { return 3 * Interleaved::bytes_for(movie_.first_); }
+  int block_rows() const override { return 1 << coding().shift_y; }
+  uint64_t memory_needed() const override { return 2 * Interleaved::bytes_for(movie_.first_); }
 
   Commit encode(std::span<const Plane> planes) override {
-    std::call_once(has_room_, [&] {
-      for (const Channel& channel : movie_.first_.channels)
-        rgb_.emplace_back(channel.type, movie_.first_.data);
-    });
-    for (size_t i = 0; i < rgb_.size(); ++i) rgb_[i].paste(i < 3 ? planes[i] : alpha_of(planes));
+    std::vector<Plane> rgb(planes.begin(), planes.begin() + 3);
+    if (coding().has_alpha) rgb.push_back(alpha_of(planes));
+    from_rgb(rgb, movie_.first_.data, coding(), original_ ? &original_->coded() : nullptr, planes_);
     return {};
   }
 
-  void finish() override {
-    const Coding& coding = movie_.plan_.format.coding;
-    commit_ = movie_.encoder_->encode(
-        from_rgb(rgb_, coding, movie_.frame_, original_ ? &original_->coded() : nullptr), index_);
-  }
+  void finish() override { commit_ = movie_.encoder_->encode(std::move(planes_), index_); }
 
  private:
+  const Coding& coding() const { return movie_.plan_.format.coding; }
+
   Plane alpha_of(std::span<const Plane> planes) const {
     // Some frames of a sequence may have been saved without it.
     if (planes.size() == 3) return to_type(Plane::filled(1, planes[0].box()), planes[0].type());
@@ -46,8 +46,7 @@ class MovieOutput::FrameWriter final : public Writer {
   size_t index_;
   std::shared_ptr<const MovieFrame> original_;
   Commit& commit_;
-  std::once_flag has_room_;
-  std::vector<Plane> rgb_;
+  std::vector<Plane> planes_;
 };
 
 MovieOutput::MovieOutput(const std::string& path, MoviePlan plan, bool makes_folders)

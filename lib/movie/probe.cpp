@@ -163,8 +163,7 @@ void read_picture_stream(const std::string& path, const Json& stream, const Json
 
 MovieFacts probe(const std::string& path, std::string_view container) {
   const Arguments input = local_input(path, container);
-  Arguments arguments{"-show_streams",          "-show_format", "-show_pixel_formats",
-                      "-show_library_versions", "-of",          "json=compact=1"};
+  Arguments arguments{"-show_streams", "-show_format", "-show_pixel_formats", "-of", "json=compact=1"};
   append(arguments, input);
   // Both at once, because most of their time goes to starting.
   Process ffprobe(path, "ffprobe", arguments);
@@ -196,9 +195,6 @@ MovieFacts probe(const std::string& path, std::string_view container) {
   const Json tags = json.at("format").value("tags", Json::object());
   for (const auto& [key, value] : tags.items())
     facts.has_custom_tags = facts.has_custom_tags || key.find('.') != std::string::npos;
-  for (const Json& library : json.at("library_versions")) {
-    if (library.value("name", "") == "libavformat") facts.ffmpeg_version = library.value("major", 0);
-  }
   return facts;
 }
 

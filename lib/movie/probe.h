@@ -45,8 +45,6 @@ struct MovieFacts {
   /// Such as a phone's, which an MP4 holds only if it is told to.
   bool has_custom_tags = false;
   std::string stamp;
-  /// The major version of the libavformat that said all this.
-  int ffmpeg_version = 0;
 
   bool is_animation() const { return container != "mov" && container != "matroska"; }
 };

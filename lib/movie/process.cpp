@@ -142,7 +142,7 @@ void Process::write(std::span<const std::byte> bytes) {
 }
 
 std::string Process::errors() const {
-  std::string text(4096, '\0');
+  std::string text(1 << 16, '\0');
   text.resize(std::max<ssize_t>(pread(errors_.get(), text.data(), text.size(), 0), 0));
   return text;
 }
@@ -153,11 +153,11 @@ void Process::finish() {
   if (status_ != 0) fail_with_its_reason();
 }
 
-void Process::fail_with_its_reason() const {
+void Process::fail_with_its_reason(size_t from) const {
   if (WIFSIGNALED(status_))
     fail("{}: {} was ended by signal {} ({})", movie_, program_, WTERMSIG(status_),
          strsignal(WTERMSIG(status_)));
-  std::string text = errors();
+  std::string text = errors().substr(from);
   replace_all(text, std::string("file:") + file_name, movie_);
   replace_all(text, "file:" + std::filesystem::absolute(movie_).string() + ": ", "");
   // The first lines give the cause, and the rest what followed from it.

@@ -41,7 +41,8 @@ class Process {
   std::string errors() const;
   /// Closes the pipe and waits. Throws with its own reason if it failed.
   void finish();
-  [[noreturn]] void fail_with_its_reason() const;
+  /// That is taken from this place in errors() on.
+  [[noreturn]] void fail_with_its_reason(size_t from = 0) const;
 
  private:
   class Descriptor {

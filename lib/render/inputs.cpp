@@ -35,7 +35,8 @@ RgbPlanes ColourInput::read_lit(Band& band) const {
   if (!is_coded(stored[0].type()) || stored[0].memory().gpu) return read(band);
   // Finding black codes is far quicker than decoding them.
   const Box lit{lit_columns(stored), band.rows()};
-  if (lit.x == stored[0].box().x) return read(band);
+  // Otherwise the whole is worth having, because other nodes may share it.
+  if (2 * lit.width() > stored[0].box().width()) return read(band);
   return (*decode)(each_plane(stored, [&](const Plane& plane) { return plane.cropped(lit); }));
 }
 

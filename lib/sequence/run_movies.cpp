@@ -166,6 +166,8 @@ class MovieRunner {
       for (MovieOutput& output : outputs_) output.close();
       for (MovieOutput& output : outputs_) output.publish();
     }
+    // What the sinks refer to ends with this frame.
+    for (auto& [name, sink] : result.job.movie_sinks) sink.open = nullptr;
     on_result_(std::move(result));
   }
 

@@ -51,7 +51,9 @@ std::optional<Guesses> guesses_of(FrameJob job, bool with_padding, RenderContext
 }
 
 /// Such a job's options have been checked against the whole folder.
-bool is_of_a_folder(const FrameJob& job) { return job.is_one_of_many && !FramePattern::of_input(job.beauty).has_number(); }
+bool is_of_a_folder(const FrameJob& job) {
+  return job.is_one_of_many && !FramePattern::of_input(job.beauty).has_number();
+}
 
 void check_movie_options(const MovieOptions& options, const std::vector<std::string>& movies) {
   if (options.codec && std::ranges::none_of(movies, has_video_extension))

@@ -24,6 +24,7 @@ class Docs : public Cli {
     for (const std::string name : {"sprite.png", "sheet.png", "tile.png", "sprites/a.png", "masks/a.png"})
       save(name, noise(32, 16, "R,G,B,A").as("uint8"));
     for (const std::string name : {"photo.jpg", "photos/b.jpg"}) save(name, noise(32, 16).as("uint8"));
+    shell("ffmpeg -f lavfi -i testsrc2=64x36:d=0.2 clip.mp4");
     save("matte.exr", flat(960, 540, 0.5, "Y"));
     const std::map<std::string, std::string> runners{
         {"```sh", "bash -euo pipefail example"},

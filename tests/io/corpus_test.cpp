@@ -1,4 +1,5 @@
 // Public files by other authors, from the folders that $GLOW_CORPUS and $GLOW_EVERYDAY name.
+#include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -171,10 +172,18 @@ TEST_F(Everyday, PhotographsKeepTheirProfileAndGainMap) {
   EXPECT_EQ(png_colour_labels("o.png"), png_colour_labels("e/image-png/cicp_pq.png"));
 }
 
-TEST_F(Everyday, AnimationsGiveTheirFirstFrame) {
+TEST_F(Everyday, AnimationsKeepEveryFrame) {
   for (const std::string name : {"e/wuffs/animated-red-blue.apng", "e/libjxl-testdata/traffic_light.gif"}) {
-    EXPECT_TRUE(holds(glowtool(name + " --strength 0 -o o.png").err, "only its first frame"));
-    EXPECT_EQ(largest_difference(load("o.png").only("R,G,B"), load(name).only("R,G,B")), 0) << name;
+    const std::string output = "o" + name.substr(name.rfind('.'));
+    glowtool(fmt::format("{} --strength 0 -o {}", name, output));
+    const auto frames = [](const std::string& file) {
+      return shell("ffmpeg -i " + file +
+                   " -pix_fmt rgba -fps_mode passthrough -enc_time_base 1/100 -f framecrc - | grep ^0 | cut "
+                   "-d, -f3,6")
+          .out;
+    };
+    EXPECT_EQ(std::ranges::count(frames(output), '\n'), 4) << name;
+    EXPECT_EQ(frames(output), frames(name)) << name;
   }
 }
 

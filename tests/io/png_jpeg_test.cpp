@@ -12,7 +12,6 @@ namespace {
 
 using Png = Cli;
 using Jpeg = Cli;
-using Animations = Cli;
 
 const std::string unchanged = " --full-frame --strength 0";
 
@@ -158,16 +157,6 @@ TEST_F(Jpeg, ACutAnywhereIsAnError) {
     }
     EXPECT_TRUE(refuses("glowtool diff -q golden.jpg cut.jpg --update", "incomplete or damaged", 2));
   }
-}
-
-TEST_F(Animations, GiveTheirFirstFrameAndAWarning) {
-  for (const std::string name : {"animated.png", "animated.webp"})
-    EXPECT_TRUE(
-        holds(glowtool(sample(name) + unchanged + " -o " + name + ".png").err, "only its first frame"));
-  EXPECT_EQ(largest_difference(load("animated.png.png"), load("animated.png")), 0);
-  EXPECT_EQ(bytes_of(png_chunks("animated.png.png"), "acTL"), "");
-  // The WebP stores only the rectangle that is not clear.
-  EXPECT_EQ(largest_difference(load("animated.webp.png").only("A"), load("animated.png").only("A")), 0);
 }
 
 }  // namespace

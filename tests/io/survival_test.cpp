@@ -171,7 +171,7 @@ TEST_F(Survival, PathsThatAreNoFiles) {
   EXPECT_TRUE(refuses("glowtool b.exr -o folder.exr", "not a regular file"));
   EXPECT_TRUE(refuses("glowtool b.exr -o gone/o.exr", "its folder does not exist"));
   EXPECT_TRUE(refuses("glowtool b.exr -o /proc/version.exr", "cannot write"));
-  EXPECT_TRUE(refuses("glowtool b.exr -o o.gif", "use one of .exr", 2));
+  EXPECT_TRUE(refuses("glowtool b.exr -o o.bmp", "use one of .exr", 2));
 }
 
 TEST_F(Survival, WrongOptions) {

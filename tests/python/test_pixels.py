@@ -148,3 +148,18 @@ def test_a_look_file_is_read_again_by_each_call():
         assert np.array_equal(
             glowtool.glow(beauty, light, look="l.toml"), glowtool.glow(beauty, light, strength=strength)
         )
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "uint8", "uint16"])
+@pytest.mark.parametrize("channels", [3, 4])
+def test_a_few_lights_in_a_wide_mask_glow_as_their_floats_do(dtype, channels):
+    random = np.random.default_rng(channels)
+    beauty = np.zeros((130, 400, 3), np.float32)
+    lit = np.zeros((130, 400, channels), bool)
+    lit[..., 3:] = True
+    lit[[3, 40, 41, 100, 129], [399, *random.integers(400, size=3), 0], random.integers(3, size=5)] = True
+    mask = lit.astype(dtype) * (np.iinfo(dtype).max if "int" in dtype else 1)
+    # Planar and nowhere quite black, so that nothing is skipped.
+    dense = lit[..., :3].transpose(2, 0, 1).astype(np.float32, order="C") + 1e-12
+    glow = glowtool.Glow(mask_as="light", size="20px")
+    np.testing.assert_allclose(glow(beauty, mask), glow(beauty, dense), atol=1e-6)

@@ -283,5 +283,24 @@ TEST_F(Accuracy, TheSameBytesAtAnyThreadCount) {
   }
 }
 
+// Black columns are skipped in tiles of 64, so the lights lie at and beside their borders, and at the
+// frame's.
+TEST_F(Accuracy, SkippingBlackChangesNothing) {
+  std::mt19937 random(5);
+  for (const std::string edge : {"mirror", "clamp", "wrap", "black"}) {
+    for (const std::string size : {"2px --octaves 1", "30px --octaves 3"}) {
+      Image sparse = flat(450, 200, 0);
+      for (int y = 0; y < 200; y += 66) {
+        const int x = std::clamp(static_cast<int>(random() % 8 * 64 + random() % 5) - 2, 0, 449);
+        sparse.at(y == 66 ? 449 : x, y, y % 3) = 100;
+      }
+      // Too faint to see, but not black.
+      const Image dense = sparse.mapped([&](int x, int y, int c) { return sparse.at(x, y, c) + 1e-12; });
+      const std::string options = fmt::format("--edge {} --size {}", edge, size);
+      EXPECT_LE(largest_difference(glow_of(sparse, options), glow_of(dense, options)), 1e-6) << options;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace test

@@ -103,10 +103,9 @@ TEST_F(Folders, FailuresShardsAndDryRunsAreAsForASequence) {
   const Result result = shell("glowtool in -o out/ --json");
   EXPECT_EQ(result.status, 1);
   EXPECT_TRUE(holds(result.err, "in/broken.png"));
-  EXPECT_TRUE(holds(result.err, "GIF cannot be written"));
-  EXPECT_EQ(Json::parse(result.out)["written"], 3);
+  EXPECT_EQ(Json::parse(result.out)["written"], 4);
 
-  shell("rm in/deep/*.gif; cp in/a.png in/broken.png");
+  shell("rm {in,out}/deep/old.gif; cp in/a.png in/broken.png");
   EXPECT_TRUE(holds(glowtool("in -o out/ --skip-existing").err, "1 written, 3 skipped"));
   EXPECT_TRUE(holds(glowtool("in -o out/ --skip-existing --pad 1").err, "4 written"));
   for (const std::string shard : {"1/3", "2/3", "3/3"}) glowtool("in -o shards/ --pad 1 --shard " + shard);

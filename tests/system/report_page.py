@@ -11,8 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from browser import chromium
 from PIL import Image, ImageChops, ImageStat
-from selenium import webdriver
+
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
@@ -92,17 +93,7 @@ def check(browser, folder):
 
 
 def main():
-    options = webdriver.ChromeOptions()
-    for argument in (
-        "--headless",
-        "--no-sandbox",
-        "--window-size=1300,900",
-        "--disable-background-networking",
-    ):
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    service = webdriver.ChromeService(shutil.which("chromedriver"))
-    with tempfile.TemporaryDirectory() as scratch, webdriver.Chrome(options, service) as browser:
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         make_report(Path(scratch))
         check(browser, Path(scratch))
     print("the report page works")

@@ -98,8 +98,10 @@ const Format& recognise(const std::string& path) {
   }
   if (named && (named->plugin == "targa" || std::ranges::count(signed_plugins, named->plugin) > 0))
     return *named;
-  fail("{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX, TGA and GIF",
-       path);
+  fail(
+      "{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX, TGA and GIF, and "
+      "the movies MP4, MOV, MKV and WebM",
+      path);
 }
 
 /// OpenImageIO's own conversion of these is to eight bits, and takes no notice of a profile or of white.

@@ -3,6 +3,7 @@
 #include <zlib-ng.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/bytes.h"
@@ -181,16 +182,25 @@ class ApngEncoder final : public FrameEncoder {
   void finish() override { file_.append(png::framed("IEND", "")); }
 
  private:
-  /// A fraction of two 16-bit numbers: the exact one if it fits.
+  /// A fraction of two 16-bit numbers: the exact one if it fits, and else the simplest that rounds to the
+  /// same ticks.
   std::string delay_of(size_t frame) const {
     constexpr int64_t most = 0xffff;
-    const int64_t above = (timing_.times[frame + 1] - timing_.times[frame]) * timing_.tick.above;
-    const int64_t common = std::gcd(above, timing_.tick.below);
-    if (std::max(above, timing_.tick.below) / common <= most)
-      return bytes_of(above / common, 2) + bytes_of(timing_.tick.below / common, 2);
-    int parts = 60'000;
-    while (parts > 6 && timing_.duration(frame, parts) > most) parts /= 10;
-    return bytes_of(std::min(timing_.duration(frame, parts), most), 2) + bytes_of(parts, 2);
+    const Ratio& tick = timing_.tick;
+    const int64_t above = (timing_.times[frame + 1] - timing_.times[frame]) * tick.above;
+    const int64_t common = std::gcd(above, tick.below);
+    if (std::max(above, tick.below) / common <= most)
+      return bytes_of(above / common, 2) + bytes_of(tick.below / common, 2);
+
+    const double seconds = Ratio{above, tick.below}.value();
+    const auto in_parts = [&](int64_t parts) {
+      return Ratio{std::llround(seconds * static_cast<double>(parts)), parts};
+    };
+    int64_t parts = 1;
+    while (parts < most && in_parts(parts + 1).above <= most &&
+           std::abs(in_parts(parts).value() - seconds) >= tick.value() / 2)
+      ++parts;
+    return bytes_of(std::min(in_parts(parts).above, most), 2) + bytes_of(parts, 2);
   }
 
   OutputFile& file_;
