@@ -107,16 +107,20 @@ Arguments codec_options(const MoviePlan& plan) {
 Arguments timing_options(const MoviePlan& plan) {
   const Timing& timing = plan.timing;
   const size_t last = timing.frames() - 1;
+  // The ticks that the container will have, because ffmpeg 5 mixes up the two where they differ.
+  int64_t ticks = is_quicktime(plan.format) ? timing.tick.below : 1000;
+  while (is_quicktime(plan.format) && ticks < 10'000) ticks *= 2;
   // Encoders forget how long the last frame lasts. An MP4 takes that from the packet that is stored last,
   // whichever it is, and works out the others for itself.
   const double from = is_quicktime(plan.format) ? timing.seconds(0) : timing.seconds(last);
-  return {"-enc_time_base:v",
-          fmt::format("{}/{}", timing.tick.above, timing.tick.below),
-          "-avoid_negative_ts",
-          "disabled",
-          "-bsf:v",
-          fmt::format("setts=pts=PTS:dts=DTS:duration='if(gte(PTS*TB,{}),round({}/TB),DURATION)'",
-                      from - timing.tick.value() / 2, timing.seconds(last + 1) - timing.seconds(last))};
+  return {
+      "-enc_time_base:v",
+      fmt::format("1/{}", ticks),
+      "-avoid_negative_ts",
+      "disabled",
+      "-bsf:v",
+      fmt::format("setts=pts=PTS:dts=DTS:duration='if(gte(PTS*TB,{}),round({}/TB),DURATION)'",
+                  from - 0.6 / static_cast<double>(ticks), timing.seconds(last + 1) - timing.seconds(last))};
 }
 
 /// A palette for each frame, because one for them all would need them all in memory. The frames are dithered

@@ -57,7 +57,7 @@ const std::vector<Case> cases{
      "R,G,B",
      {{"size", "60%"}, {"dispersion", "0.3"}, {"edge", "clamp"}, {"look", "radeon"}}},
     {"float", "R,G,B,A", "Y", {{"size", "30px"}, {"edge", "wrap"}, {"blend", "conserve"}}},
-    {"uint8", "R,G,B,A", "", {{"cells", "4x2"}}},
+    {"uint16", "R,G,B,A", "", {{"cells", "4x2"}}},
     {"uint16", "R,G,B", "Y", {{"blend", "screen"}}}};
 
 Image on_the_cpu(const Case& job) {

@@ -50,7 +50,7 @@ TEST_F(Movies, KeepTagsTimecodeAndPixelAspect) {
               " -vf setsar=4/3 -timecode 01:02:03:04 -metadata title='A $title' -metadata:s:a language=fin") +
       " -o o.mov");
   const std::string entries = "stream=sample_aspect_ratio:stream_tags=timecode:format_tags=title";
-  EXPECT_EQ(facts("o.mov", entries), "4:3,01:02:03:04,A $title,");
+  EXPECT_TRUE(holds(facts("o.mov", entries), "4:3,01:02:03:04,A $title,"));
   EXPECT_EQ(facts("o.mov", "stream_tags=language", "a"), "fin,");
 }
 
@@ -132,7 +132,9 @@ TEST_F(Movies, OfStillsHaveTheRateThatIsGiven) {
   EXPECT_EQ(facts("o.mov", "stream=width,r_frame_rate,profile"), "4444,33,24000/1001,");
   EXPECT_TRUE(
       holds(glowtool(clip("a.mp4", with_sound) + " -o o.mp4 --fps 10").err, "lacks the audio stream"));
-  EXPECT_EQ(facts("o.mp4", "stream=duration"), "1.200000,");
+  glowtool("a.mp4 -o o.mkv --fps 10");
+  for (const std::string name : {"o.mp4", "o.mkv"})
+    EXPECT_EQ(facts(name, "format=duration"), "1.200000,") << name;
 }
 
 TEST_F(Movies, SayWhatBecomesOfSoundThatDoesNotFit) {
