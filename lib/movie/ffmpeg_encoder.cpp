@@ -123,12 +123,15 @@ Arguments timing_options(const MoviePlan& plan) {
                   from - 0.6 / static_cast<double>(ticks), timing.seconds(last + 1) - timing.seconds(last))};
 }
 
-/// A palette for each frame, because one for them all would need them all in memory. The frames are dithered
-/// already.
+/// A palette for each frame, because one for them all would need them all in memory.
 Arguments gif_options(const MoviePlan& plan) {
   const Timing& timing = plan.timing;
+  // A fixed pattern hides the bands in a halo. It would spoil the flat colours of what was an animation
+  // already.
+  const std::string dither =
+      plan.source && plan.source->facts().is_animation() ? "none" : "bayer:bayer_scale=2";
   return {"-filter_complex",
-          "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none",
+          "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=" + dither,
           "-loop",
           std::to_string(timing.plays == 1 ? -1 : std::clamp(timing.plays - 1, 0, 0xffff)),
           "-enc_time_base",

@@ -46,7 +46,8 @@ Box lit_window(const Emitter& emitter, const Box& strip, const Device& device) {
   Box window = overlap(strip, emitter.colour[0].box());
   if (!emitter.weight[0].empty()) window = overlap(window, emitter.weight[0].box());
   // Most of an emission pass is black, and on the CPU finding that out is far quicker than filtering it.
-  if (window.empty() || !device.is_cpu() || emitter.interleaved || emitter.grade.offset > 0) return window;
+  const bool is_on_host = device.is_cpu() && !emitter.colour[0].memory().gpu;
+  if (window.empty() || !is_on_host || emitter.interleaved || emitter.grade.offset > 0) return window;
   const auto lit_in = [&](Range rows) {
     return lit_columns(
         each_plane(emitter.colour, [&](const Plane& plane) { return plane.cropped({window.x, rows}); }));

@@ -7,6 +7,7 @@
 #include "render/memory/memory_renderer.h"
 #include "support/buffer.h"
 #include "support/cli.h"
+#include "support/reference.h"
 
 namespace test {
 namespace {
@@ -117,6 +118,37 @@ TEST_P(OnOpenCl, PixelsOnTheDeviceGiveWhatTheCpuDoes) {
   download(output, beauty);
   EXPECT_LE(largest_difference(beauty.image(), on_the_cpu(job)), job.tolerance())
       << job.type << " " << job.beauty;
+}
+
+TEST_P(OnOpenCl, PaddingIsMeasuredAndDrawnAsOnTheCpu) {
+  const Case& job = cases[GetParam()];
+  glow::RenderContext context(2);
+  const auto render = [&](const glow::Device& device) {
+    const auto padded = [&](const std::string& pad) {
+      Case own = job;
+      own.settings.emplace_back("pad", pad);
+      return own.look();
+    };
+    const Buffer beauty(job.beauty_image(), job.type, Layout::planar);
+    const Buffer mask(job.mask_image(), job.type, Layout::planar);
+    glow::MemoryJob pixels{
+        .beauty = upload(beauty, job.type, device),
+        .mask = job.mask.empty() ? std::nullopt : std::optional(upload(mask, job.type, device))};
+    // OpenCL takes the output's rows only at multiples of its alignment.
+    const glow::MemoryRenderer renderer(padded("64"), context);
+    const glow::Box size = renderer.output_size(pixels);
+    const int measured = glow::MemoryRenderer(padded("auto"), context).output_size(pixels).width();
+    const Buffer output(Image(size.width(), size.height(), job.beauty), job.type, Layout::planar);
+    pixels.output = upload(output, job.type, device);
+    renderer.render(pixels);
+    download(pixels.output, output);
+    return std::pair(measured, output.image());
+  };
+  const auto [needed, expected] = render(glow::cpu_device());
+  const auto [measured, got] = render(*opencl);
+  EXPECT_EQ(measured, needed);
+  // On average, because straight colour is only as exact as its alpha is large.
+  EXPECT_LE(mean_error(got, expected), 0.002);
 }
 
 /// Its images lie one below the other in each channel of `buffer`.

@@ -116,6 +116,16 @@ def test_passes_and_pictures_on_cuda():
 
 
 @needs_cuda
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+@pytest.mark.parametrize("fields", [{"pad": 150}, {"pad": 3, "cells": (3, 2)}, {"cells": (3, 2)}])
+def test_sprites_are_padded_on_cuda(dtype, fields):
+    sprite, _ = scene(30, 51, 4, dtype)
+    sprite[:, ::3] = 0
+    glow = glowtool.Glow(look="outline", **fields)
+    assert_near(glow(torch.from_numpy(sprite).cuda()), glow(sprite))
+
+
+@needs_cuda
 @pytest.mark.parametrize("mask_as", ["light", "auto"])
 def test_the_callers_stream_may_still_be_making_the_input(mask_as):
     beauty, light = batch(4, 256, 256)

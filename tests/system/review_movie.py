@@ -41,9 +41,10 @@ def main():
         for movie in ("o.mp4", "o.webm"):
             got = shown(browser, folder / f"{movie}.html", f"<video id=it src={movie} preload=auto></video>")
             difference = ImageStat.Stat(ImageChops.difference(got, expected))
-            largest = max(high for _, high in difference.extrema)
-            print(f"{movie} is within {max(difference.mean):.2f} codes on average, and {largest} at most")
-            assert max(difference.mean) < 1.5 and largest <= 4
+            red, green, blue = (high for _, high in difference.extrema)
+            print(f"{movie} is off by at most {red}, {green} and {blue} codes")
+            # Without a GPU, Chromium takes 2 for the 2.11 in Rec. 709's formula for blue.
+            assert max(difference.mean) < 1.5 and max(red, green) <= 4 and blue <= 10
 
 
 main()
