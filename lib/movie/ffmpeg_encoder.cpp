@@ -74,9 +74,9 @@ Arguments picture_options(const MoviePlan& plan, const Part& part) {
       std::to_string(transfer),
       "-colorspace",
       std::to_string(matrix)};
+  const std::string on_the_left = coding.site_y > 0 ? "left" : "topleft";
   if (coding.shift_y > 0)
-    append(options, {"-chroma_sample_location",
-                     coding.site_x > 0 ? "center" : (coding.site_y > 0 ? "left" : "topleft")});
+    append(options, {"-chroma_sample_location", coding.site_x > 0 ? "center" : on_the_left});
   if (field_mode(plan, part) != "prog" && is_listed("h264,prores", plan.format.codec->name))
     append(options, {"-flags:v", "+ildct"});
   return options;
@@ -113,7 +113,7 @@ Arguments timing_options(const MoviePlan& plan) {
   // Encoders forget how long the last frame lasts. An MP4 takes that from the packet that is stored last,
   // whichever it is, and works out the others for itself.
   const double from = is_quicktime(plan.format) ? timing.seconds(0) : timing.seconds(last);
-  return {
+  Arguments options{
       "-enc_time_base:v",
       fmt::format("1/{}", ticks),
       "-avoid_negative_ts",
@@ -121,6 +121,9 @@ Arguments timing_options(const MoviePlan& plan) {
       "-bsf:v",
       fmt::format("setts=pts=PTS:dts=DTS:duration='if(gte(PTS*TB,{}),round({}/TB),DURATION)'",
                   from - 0.6 / static_cast<double>(ticks), timing.seconds(last + 1) - timing.seconds(last))};
+  // Otherwise a late start is rounded to a millisecond.
+  if (is_quicktime(plan.format)) append(options, {"-movie_timescale", std::to_string(ticks)});
+  return options;
 }
 
 /// A palette for each frame, because one for them all would need them all in memory.

@@ -67,10 +67,7 @@ Coding coding_for(const VideoCodec& codec, int quality, const std::string& exten
   Coding coding = source ? source->coding : Coding{};
   if (&codec != &ffv1 && coding.matrix == Coding::rgb) {
     const bool is_wide = source && source->tags.space().curve.is_hdr();
-    coding = {.matrix = is_wide ? Coding::rec2020 : Coding::rec709,
-              .is_full_range = false,
-              .shift_x = 1,
-              .shift_y = 1};
+    coding = {.matrix = is_wide ? Coding::rec2020 : Coding::rec709, .is_full_range = false};
   }
   coding.bits = bits_for(codec, wishes);
   const bool has_room = codec.holds_alpha && (&codec != &prores || quality >= prores_4444) &&
@@ -84,6 +81,8 @@ Coding coding_for(const VideoCodec& codec, int quality, const std::string& exten
   } else if (&codec != &ffv1 && (!is_own_codec || coding.has_alpha)) {
     // What every player can show, and the only layout in which VP9 has alpha.
     coding.shift_x = coding.shift_y = 1;
+    if (coding.has_alpha && wishes.type == SampleType::uint16)
+      fail_usage("--type: vp9 holds alpha only in 8 bits; add --alpha opaque");
     if (coding.has_alpha) coding.bits = 8;
   }
   return coding;

@@ -85,9 +85,8 @@ Coding coding_of(const Json& stream, const Json& layout, const MovieFacts& facts
   if (has("rgb") || has("palette")) return coding;
 
   const bool is_high_definition = facts.frame.width() >= 1280 || facts.frame.height() > 576;
-  const int usual = facts.tags.space().curve.is_hdr()
-                        ? Coding::rec2020
-                        : (is_high_definition ? Coding::rec709 : Coding::rec601);
+  const int by_size = is_high_definition ? Coding::rec709 : Coding::rec601;
+  const int usual = facts.tags.space().curve.is_hdr() ? Coding::rec2020 : by_size;
   const bool is_stated = facts.tags.matrix != ColourTags::unspecified && facts.tags.matrix != Coding::rgb;
   coding.matrix = is_stated ? facts.tags.matrix : usual;
   const bool is_grey = layout.at("components").size() < 3;

@@ -72,8 +72,13 @@ MovieInputs::MovieInputs(FrameJob job, std::span<const FramePattern> patterns, b
     if (const auto container = container_of(name, job, wants_frames); !container.empty())
       movies_[name] = std::make_shared<Movie>(name, container);
   }
-  for (size_t i = 0; i < names.size() && !empty(); ++i) {
+  if (!empty()) line_up(names, patterns);
+}
+
+void MovieInputs::line_up(std::span<std::string* const> names, std::span<const FramePattern> patterns) {
+  for (size_t i = 0; i < names.size(); ++i) {
     const auto movie = named(*names[i]);
+    // A pattern that follows another has that one's numbers.
     if (!movie && (!patterns[i].has_number() || (!leader_.empty() && !named(leader_)))) continue;
     std::vector<int> numbers = movie ? std::vector<int>(movie->frames()) : patterns[i].frames_on_disk();
     if (movie) std::iota(numbers.begin(), numbers.end(), 1);

@@ -34,6 +34,7 @@ class MovieInputs {
   void use_threads(int threads) const;
 
  private:
+  void line_up(std::span<std::string* const> names, std::span<const FramePattern> patterns);
   std::map<std::string, std::shared_ptr<Movie>> movies_;
   std::string leader_;
   std::vector<int> numbers_;

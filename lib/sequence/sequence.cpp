@@ -140,9 +140,9 @@ void Sequence::find_movie_outputs(Shard shard) {
     const bool has_number = patterns_[i++].has_number();
     if (has_number && names_a_movie(output))
       fail_usage("{}: a movie holds all its frames, so its name has no place for their number", output);
-    if (has_number ||
-        !(names_a_movie(output) || (frames_.size() > 1 && can_hold_frames(output, of_an_animation))))
-      continue;
+    const bool is_movie =
+        frames_.size() > 1 ? can_hold_frames(output, of_an_animation) : names_a_movie(output);
+    if (has_number || !is_movie) continue;
     if (shard.count > 1)
       fail_usage(
           "--shard: {} is one movie, which cannot be written in parts; write frames, and join them "

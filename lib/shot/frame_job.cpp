@@ -156,8 +156,9 @@ void check_options(const FrameJob& job) {
   const auto is_exr = [&](const std::string& path) { return job.format_of(path).is_exr(); };
   if (!job.add_layer.empty() && std::ranges::none_of(job.outputs, is_exr))
     fail_usage("--add-layer needs an EXR output");
-  if (job.viewing.changes_anything() &&
-      std::ranges::none_of(formats, [](const Format* format) { return format->holds(SampleType::uint8); })) {
+  if (job.viewing.changes_anything() && std::ranges::none_of(formats, [](const Format* format) {
+        return std::ranges::any_of(format->types, is_coded);
+      })) {
     fail_without_integers(job.viewing, ", such as a PNG");
   }
   if (job.alpha == AlphaChoice::keep &&

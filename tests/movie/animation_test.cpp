@@ -12,7 +12,8 @@ class MovieAnimations : public WithFfmpeg {
       save(fmt::format("f{}.png", frame),
            Image(24, 16, "R,G,B,A", [&](int x, int y, int c) {
              const bool is_clear = x < 4 + 2 * std::min(frame, 2) && y < 4;
-             return is_clear ? 0 : (c == 3 ? 1 : (x / 4 + c * y / 4 + std::min(frame, 2)) % 6 / 5.0);
+             if (is_clear) return 0.0;
+             return c == 3 ? 1 : (x / 4 + c * y / 4 + std::min(frame, 2)) % 6 / 5.0;
            }).as("uint8"));
     }
     const std::string palette =

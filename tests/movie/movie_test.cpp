@@ -29,7 +29,9 @@ TEST_F(Movies, KeepUnevenAndLateTimes) {
       "-vf 'settb=1/90000,setpts=(N*N*300+N*3000)' -fps_mode passthrough -enc_time_base 1/90000 -pix_fmt "
       "yuv420p";
   clip("late.mkv", "-output_ts_offset 7 " + with_sound);
-  for (const std::string& name : {clip("a.mp4", uneven), clip("a.mkv", uneven), std::string("late.mkv")}) {
+  for (const std::string& name :
+       {clip("a.mp4", uneven), clip("a.mkv", uneven),
+        clip("pieces.mp4", "-movflags frag_keyframe+empty_moov"), std::string("late.mkv")}) {
     glowtool(name + " -o o" + name);
     EXPECT_EQ(times("o" + name), times(name)) << name;
   }
@@ -128,7 +130,7 @@ TEST_F(Movies, OfStillsHaveTheRateThatIsGiven) {
   save("still.png", noise(33, 17).as("uint8"));
   EXPECT_TRUE(holds(glowtool("still.png --frames 1-3 -o o.mp4").err, "is 34x18"));
   EXPECT_EQ(facts("o.mp4", "stream=r_frame_rate,nb_frames,pix_fmt"), "yuv420p,24/1,3,");
-  glowtool("still.png --frames 1-3 -o o.mov --fps 23.976 --codec prores:4");
+  glowtool("still.png --frames 1-3 -o o.mov --fps 23.976 --codec prores:4 --view agx");
   EXPECT_EQ(facts("o.mov", "stream=width,r_frame_rate,profile"), "4444,33,24000/1001,");
   EXPECT_TRUE(
       holds(glowtool(clip("a.mp4", with_sound) + " -o o.mp4 --fps 10").err, "lacks the audio stream"));

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from browser import chromium
 from PIL import Image, ImageChops, ImageStat
-
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
