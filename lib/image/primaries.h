@@ -34,6 +34,7 @@ Rgb luminance_weights(const Primaries& primaries);
 /// Linear colour from one set of primaries to another, white staying white (Bradford).
 Matrix conversion_matrix(const Primaries& from, const Primaries& to);
 
+/// Of a matrix that has one.
 Matrix inverse(const Matrix& m);
 
 }  // namespace glow

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/interleaved.h"
 #include "io/module.h"
+#include "movie/other_streams.h"
 #include "render/pixels/samples.h"
 
 namespace glow {

@@ -2,7 +2,7 @@
 // Which of a job's names are movies, and how their frames line up with those of its patterns.
 
 #include "io/frames.h"
-#include "movie/ffmpeg_encoder.h"
+#include "movie/movie_plan.h"
 #include "shot/frame_job.h"
 
 namespace glow {
