@@ -151,16 +151,16 @@ int info_command(const Words& words, Context& context) {
   // An animation is described as an image, which needs no ffmpeg.
   std::map<std::string, std::shared_ptr<Movie>> videos;
   for (const std::string& name : job.files_read()) {
-    if (const std::string_view container = movie_container(name); is_listed("mov,matroska", container))
+    if (const std::string_view container = movie_container(name); is_video(container))
       job.movie_frames[name] = (videos[name] = std::make_shared<Movie>(name, container))->frame(0);
   }
-  const bool is_video = videos.contains(job.beauty);
-  const InputFile file(is_video ? job.movie_frames.at(job.beauty)
-                                : open_image(job.beauty, {renderer.pool.size()}));
+  const bool beauty_is_video = videos.contains(job.beauty);
+  const InputFile file(beauty_is_video ? job.movie_frames.at(job.beauty)
+                                       : open_image(job.beauty, {renderer.pool.size()}));
   for (const std::string& sidecar : sidecars_of(*file.reader)) context.guard.will_read(sidecar);
   Description description{.json = {{"file", job.beauty}, {"format", file.reader->format().name}}};
   description.line(0, fmt::format("{}: {}", job.beauty, file.reader->format().name));
-  if (is_video) description.add_movie(videos.at(job.beauty)->facts());
+  if (beauty_is_video) description.add_movie(videos.at(job.beauty)->facts());
   for (size_t index = 0; index < file.reader->parts().size(); ++index) description.add_part(file, index);
   description.add_cryptomattes(file, context.console);
   description.add_glow(job, renderer);

@@ -27,13 +27,13 @@ MovieFacts facts_of_webp(const Reader& still) {
 Movie::Movie(std::string path, std::string_view container) : path_(std::move(path)), watch_(path_) {
   if (container == "gif" && outline_of_gif(path_).is_cut)
     fail("{}: the GIF file is incomplete or damaged: it ends too soon", path_);
-  if (MovieFacts{.container = std::string(container)}.is_animation()) still_ = open_image(path_);
+  if (!is_video(container)) still_ = open_image(path_);
   facts_ = container == "webp" ? facts_of_webp(*still_) : probe(path_, container);
   if (still_) {
     Timing& timing = facts_.timing;
     timing.plays = still_->parts()[0].plays;
     // Animations state no rate.
-    facts_.frames_a_second = {std::ssize(timing.times) * timing.tick.below - timing.tick.below,
+    facts_.frames_a_second = {static_cast<int64_t>(frames()) * timing.tick.below,
                               (timing.times.back() - timing.times.front()) * timing.tick.above};
   }
   describe_frames();

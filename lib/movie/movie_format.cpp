@@ -55,8 +55,8 @@ int bits_for(const VideoCodec& codec, const MovieWishes& wishes) {
   const int deep = &codec == &ffv1 ? 16 : 10;
   int bits = wishes.source_type == SampleType::uint8 || &codec == &h264 || &codec == &vp9 ? 8 : deep;
   if (wishes.source) bits = wishes.source->coding.bits;
-  if (wishes.type == SampleType::uint8 || (wishes.type == SampleType::uint16 && bits == 8))
-    bits = wishes.type == SampleType::uint8 ? 8 : deep;
+  if (wishes.type == SampleType::uint8) bits = 8;
+  if (wishes.type == SampleType::uint16 && bits == 8) bits = deep;
   return &codec == &prores ? 10 : std::min(bits, codec.most_bits);
 }
 

@@ -6,6 +6,9 @@
 
 namespace glow {
 
+/// Of a name from movie_container(). The other movies are animations, which can be opened as images too.
+inline bool is_video(std::string_view container) { return container == "mov" || container == "matroska"; }
+
 /// What a movie holds beside its pictures.
 struct OtherStream {
   int index = 0;
@@ -46,7 +49,7 @@ struct MovieFacts {
   bool has_custom_tags = false;
   std::string stamp;
 
-  bool is_animation() const { return container != "mov" && container != "matroska"; }
+  bool is_animation() const { return !is_video(container); }
 };
 
 /// Asks ffprobe. Throws with its reason for a file that is cut short.

@@ -20,7 +20,7 @@ std::string_view container_of(const std::string& name, const FrameJob& job, bool
   // Its first frame is a still like any other, which needs no ffmpeg.
   const bool is_still =
       job.frame ? job.frame == 1 : !wants_frames && std::ranges::none_of(job.files_written(), holds_frames);
-  return is_still && !is_listed("mov,matroska", container) ? "" : container;
+  return is_still && !is_video(container) ? "" : container;
 }
 
 bool has_number(const std::string& name) { return FramePattern(name).has_number(); }
