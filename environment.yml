@@ -25,6 +25,8 @@ dependencies:
   - cli11
   - nlohmann_json
   - tomlplusplus
+  - cpp-httplib
+  - eigen
   - font-ttf-dejavu-sans-mono
   - gtest
   - clang-22

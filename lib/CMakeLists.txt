@@ -17,15 +17,7 @@ if(NOT SKBUILD)
   target_link_libraries(glow_toml_parser PRIVATE glow_look)
 endif()
 file(GLOB look_files CONFIGURE_DEPENDS look/builtin/*.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${look_files})
-list(TRANSFORM look_files REPLACE "\\.toml$" "")
-list(SORT look_files)
-foreach(path IN LISTS look_files)
-  cmake_path(GET path FILENAME name)
-  file(READ ${path}.toml text)
-  string(APPEND builtin_looks "{\"${name}\", R\"toml(${text})toml\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT builtin_looks.inc CONTENT "@builtin_looks@" @ONLY)
+glow_embed(builtin_looks.inc STEM ${look_files})
 
 glow_layer(plan USES image look)
 
@@ -85,6 +77,13 @@ target_include_directories(glow_compare PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS compare/report.html)
 file(READ compare/report.html page)
 file(CONFIGURE OUTPUT report_page.inc CONTENT "R\"html(@page@)html\"" @ONLY)
+
+glow_layer(fit USES shot compare LINKS Eigen3::Eigen)
+
+glow_layer(tune USES sequence LINKS nlohmann_json::nlohmann_json)
+target_include_directories(glow_tune SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${HTTPLIB_INCLUDE_DIR})
+file(GLOB page_files CONFIGURE_DEPENDS tune/page/*)
+glow_embed(tune_page.inc FILENAME ${page_files})
 
 # The public library. Being shared, it keeps its dependencies out of its users' builds.
 add_library(glow SHARED api/glow.cpp)

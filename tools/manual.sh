@@ -12,12 +12,12 @@ else
   printf '# Reference\n\nEvery command and option. ./dev docs makes this page from the program, so change it there.\n'
   heading='\n## glowtool%s\n\n'
 fi
-for command in '' info looks devices batch farm diff; do
+for command in '' info looks devices tune fit batch farm diff; do
   # shellcheck disable=SC2059 # The heading is the format.
   printf "$heading" "${command:+ $command}"
   case $command in
     # Their other options are those of the main command.
-    farm | info) "$glowtool" "$command" --help="$style" | sed -E '/^(\| |\.SS )(Strength and colour|Input)/,$d' ;;
+    farm | info | tune | fit) "$glowtool" "$command" --help="$style" | sed -E '/^(\| |\.SS )(Strength and colour|Input)/,$d' ;;
     *) "$glowtool" ${command:+"$command"} --help="$style" ;;
   esac
 done

@@ -49,6 +49,8 @@ def main() -> None:
         "include/CLI/CLI.hpp",
         "include/nlohmann/json.hpp",
         "include/toml++/toml.h",
+        "include/httplib.h",
+        "include/eigen3/Eigen/Core",
         "fonts/DejaVuSans.ttf",
     )
     copy_notices(

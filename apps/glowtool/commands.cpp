@@ -19,8 +19,10 @@ constexpr auto commands = std::to_array<Command>({{"batch", batch_command},
                                                   {"devices", devices_command},
                                                   {"diff", diff_command, 2},
                                                   {"farm", farm_command},
+                                                  {"fit", fit_command},
                                                   {"info", info_command},
-                                                  {"looks", looks_command}});
+                                                  {"looks", looks_command},
+                                                  {"tune", tune_command}});
 
 Command command_for(const Words& words) {
   const auto* named = std::ranges::find(commands, words.empty() ? "" : words[0], &Command::name);

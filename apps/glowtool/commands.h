@@ -32,8 +32,10 @@ int batch_command(const Words& words, Context& context);
 int devices_command(const Words& words, Context& context);
 int diff_command(const Words& words, Context& context);
 int farm_command(const Words& words, Context& context);
+int fit_command(const Words& words, Context& context);
 int info_command(const Words& words, Context& context);
 int looks_command(const Words& words, Context& context);
+int tune_command(const Words& words, Context& context);
 
 /// Runs the command that `words` name, and reports any error.
 int dispatch(const Words& words, Context& context);

@@ -48,7 +48,7 @@ int farm_command(const Words& words, Context& context) {
   if (!parser.parse(words, context.console)) return 0;
   const bool is_slurm = with_context("farm", [&] { return parse_choice(scheduler, "slurm|openjd"); }) == 0;
 
-  Sequence sequence = options.sequence(context);
+  Sequence sequence = options.sequence(options.job(context));
   if (sequence.writes_a_movie())
     fail_usage(
         "farm: a movie is one file, which tasks cannot write in parts; write frames, and join them "

@@ -28,6 +28,7 @@ constexpr const char* heading = R"(glowtool adds glow to rendered images.
   --look neon       a ready-made look      --show glow       the glow alone
 
 Other commands, each with its own --help:
+  tune     find a look by eye, in a browser       fit      find the look of a before and after
   batch    many command lines in one process      info     layers, and what would glow
   farm     a Slurm or OpenJD job for a sequence   looks    list or print the built-in looks
   diff     compare with golden images             devices  list the CPU and GPUs
@@ -103,7 +104,7 @@ class Reporter {
   /// `message`, with the frame or the file that it is about.
   std::string about(const FrameJob& job, const std::string& message) const {
     const auto is_about_the_movie = [&](const auto& sink) { return message.starts_with(sink.first + ": "); };
-    if (std::ranges::any_of(job.movie_sinks, is_about_the_movie)) return message;
+    if (std::ranges::any_of(job.sinks, is_about_the_movie)) return message;
     if (has_frames()) return fmt::format("frame {}: {}", *job.frame, message);
     return sequence_.is_still() || message.find(job.beauty) != std::string::npos
                ? message
@@ -177,7 +178,7 @@ int glow_command(const Words& words, Context& context) {
   if (!parser.parse(words, console)) return 0;
   context.reports.promise_json();
 
-  Sequence sequence = options.sequence(context);
+  Sequence sequence = options.sequence(options.job(context));
   if (!sequence.gaps().empty())
     console.warn(fmt::format("the sequence on disk lacks {}", frames_text(sequence.gaps())));
   if (const Folder* folder = sequence.folder(); folder && !folder->passed_over().empty())

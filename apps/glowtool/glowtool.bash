@@ -1,7 +1,7 @@
 # Completion for bash. Option names come from the program itself, and anything else is a file name.
 # shellcheck shell=bash
 _glowtool() {
-  local commands='batch devices diff farm info looks' words='' command=()
+  local commands='batch devices diff farm fit info looks tune' words='' command=()
   COMPREPLY=()
   [[ " $commands " == *" ${COMP_WORDS[1]} "* ]] && command=("${COMP_WORDS[1]}")
   if [[ $2 == -* ]]; then

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include "base/error.h"
 #include "base/text.h"
+#include "io/files.h"
 #include "look/idle_settings.h"
 #include "look/values.h"
 #include "shot/find_view.h"
@@ -27,14 +28,17 @@ void warn_of_idle_options(const FrameJob& job, std::span<const Setting> settings
 
 }  // namespace
 
-Look load_look(const LookRequest& request, Context& context) {
-  LookFile loaded = request.load(look_reader([&](Text path) { context.guard.will_read(path); }));
+Look load_look(const LookRequest& request, Context& context, const std::string& edited) {
+  LookFile loaded = request.load(look_reader([&](Text path) {
+    if (edited.empty() || file_identity(path) != file_identity(edited)) context.guard.will_read(path);
+  }));
   for (Text warning : loaded.warnings) context.console.warn(warning);
   return std::move(loaded.look);
 }
 
-void JobOptions::add_inputs(Parser& parser) {
+void JobOptions::add_inputs(Parser& parser, std::string* after) {
   parser.positional("BEAUTY", job_.beauty);
+  if (after) parser.positional("AFTER", *after);
   parser.positional("MASK", second_name_);
   parser.further_names(further_names_);
   parser.group("Input");
@@ -81,6 +85,7 @@ void JobOptions::add_look(Parser& parser) {
 }
 
 void JobOptions::add_outputs(Parser& parser) {
+  has_outputs_ = true;
   parser.group("Output");
   parser.option(
       "-o,--output", "OUT",
@@ -114,28 +119,35 @@ void JobOptions::add_outputs(Parser& parser) {
       "--fps", "RATE",
       "A movie's frames a second, such as 25 or 23.976. Default: the times that they had, or else 24.",
       [this](Text rate) { movie_.frames_a_second = parse_frame_rate(rate); });
-  const auto add_viewing = [&](const std::string& name, std::string_view placeholder, std::string_view help) {
-    parser.option("--" + name, placeholder, help,
-                  [this, name](Text value) { set_viewing(job_.viewing, name, value); });
-  };
-  add_viewing("view", "NAME",
-              "The tone mapping of integer outputs: agx, neutral, aces, or an OpenColorIO view or default. "
-              "Without it they clip.");
-  add_viewing("exposure", "STOPS", "Scales the picture on its way to an integer output, before any view.");
-  add_viewing("display", "NAME", "The OpenColorIO display that the view is for, as which OUT is labelled.");
-  add_viewing("view-look", "NAME",
-              "An OpenColorIO look for the view, such as Punchy in Blender's configuration.");
+  add_viewing(parser);
   parser.option("--alpha", "auto|keep|opaque", "Whether OUT keeps the beauty's alpha.", [this](Text choice) {
     job_.alpha = static_cast<AlphaChoice>(parse_choice(choice, "auto|keep|opaque"));
   });
 }
 
-void JobOptions::add_sequence(Parser& parser) {
-  parser.group("Sequences and folders (####, %04d or $F4 in a file name is the frame number)");
+void JobOptions::add_viewing(Parser& parser) {
+  const auto add = [&](const std::string& name, std::string_view placeholder, std::string_view help) {
+    parser.option("--" + name, placeholder, help,
+                  [this, name](Text value) { set_viewing(job_.viewing, name, value); });
+  };
+  add("view", "NAME",
+      "The tone mapping of integer outputs: agx, neutral, aces, or an OpenColorIO view or default. "
+      "Without it they clip.");
+  add("exposure", "STOPS", "Scales the picture on its way to an integer output, before any view.");
+  add("display", "NAME", "The OpenColorIO display that the view is for, as which OUT is labelled.");
+  add("view-look", "NAME", "An OpenColorIO look for the view, such as Punchy in Blender's configuration.");
+}
+
+void JobOptions::add_frames(Parser& parser) {
   parser.option("--frames", "RANGES", "Such as 1001-1100x2,1200. Default: those on disk.",
                 [this](Text text) { frames_ = parse_frames(text); });
   parser.option("--frame", "N", "The frame number of a still, for animation, or the one frame of a movie.",
                 [this](Text text) { job_.frame = parse_integer(text); });
+}
+
+void JobOptions::add_sequence(Parser& parser) {
+  parser.group("Sequences and folders (####, %04d or $F4 in a file name is the frame number)");
+  add_frames(parser);
   parser.option("--shard", "K/N", "Only the Kth of N parts of the frames or files, from 1.",
                 [this](Text text) { shard_ = parse_shard(text); });
   parser.flag("--skip-existing",
@@ -168,15 +180,16 @@ FrameJob JobOptions::job(Context& context) const {
     if (job.mask.empty()) job.mask = second_name_;
   }
   job.guard = &context.guard;
-  job.look = load_look(look_, context);
+  job.look = load_look(look_, context, edited_);
   if (!job.wedges.empty()) check_sheet(job);
   warn_of_idle_options(job, look_.settings(), context.console);
   return job;
 }
 
-Sequence JobOptions::sequence(Context& context) const {
+Sequence JobOptions::sequence(const FrameJob& whole) const {
   if (job_.frame && !frames_.empty()) fail_usage("--frame and --frames cannot be used together");
-  const FrameJob whole = job(context);
+
+  if (has_outputs_ && whole.files_written().empty()) check_options(whole);
   std::error_code error;
   if (!is_for_many() && std::filesystem::is_directory(whole.beauty, error))
     fail("{}: is a folder, not a file; for all its images end OUT in /, or put {{name}} in it", whole.beauty);

@@ -76,7 +76,8 @@ struct Glow::State {
                   .frame = frame,
                   .device = device,
                   .exposure = viewing.exposure};
-    files.emplace(job.beauty.box, false, 1, nullptr);
+    static const FrameJob no_job;
+    files.emplace(no_job, job.beauty.box, 1);
     job.find_images = [&](const GlowSettings& glow, const Geometry& geometry, GlowPictures& pictures) {
       find_images(*files, loaded.look, glow, geometry, context, pictures);
     };

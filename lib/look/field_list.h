@@ -34,6 +34,9 @@ class FieldList {
       locate(look, glow).*member = parse(text);
     };
     field.get = reading(member, [](const Value& value) { return text_of(value); });
+    field.slider.is_whole = std::is_same_v<Value, int>;
+    if (std::is_same_v<Value, Length> || std::is_same_v<Value, std::optional<Length>>)
+      field.slider.unit = "%";
     if constexpr (std::is_same_v<Value, Animated>)
       field.is_animated = reading(member, [](const Animated& value) { return !value.is_constant(); });
     return field;
@@ -52,6 +55,7 @@ class FieldList {
   Field& add_choice(std::string_view name, std::string_view choices, Enum Part::* member,
                     std::string_view help) {
     Field& field = start(name, choices, help, Field::Kind::name);
+    field.choices = choices;
     field.set = [=, locate = locate_](Look& look, size_t glow, std::string_view text) {
       locate(look, glow).*member = static_cast<Enum>(parse_choice(text, choices));
     };

@@ -17,14 +17,24 @@ FieldList<GlowSettings> glow_fields(Table& table, std::string_view group) {
 
 void add_colour(Table& table) {
   auto fields = glow_fields(table, "Strength and colour");
-  fields.add("strength", "S", &GlowSettings::strength, Animated::parse,
-             "Energy of the glow as a share of the source's. May be animated.");
-  fields.add("tint", "R,G,B|#rrggbb", &GlowSettings::tint, parse_tint,
-             "Colour that multiplies the glow: linear numbers, or sRGB hex digits.");
-  fields.add("saturation", "S", &GlowSettings::saturation, number_in(0, 100),
-             "Saturation of the glow about its luminance, before the tint.");
-  fields.add("glow-max", "MAX", &GlowSettings::ceiling, number_in(0, brightest),
-             "Caps each channel of the glow after its strength, as an 8-bit buffer does.");
+  fields
+      .add("strength", "S", &GlowSettings::strength, Animated::parse,
+           "Energy of the glow as a share of the source's. May be animated.")
+      .slides(0, 4)
+      .common();
+  fields
+      .add("tint", "R,G,B|#rrggbb", &GlowSettings::tint, parse_tint,
+           "Colour that multiplies the glow: linear numbers, or sRGB hex digits.")
+      .common();
+  fields
+      .add("saturation", "S", &GlowSettings::saturation, number_in(0, 100),
+           "Saturation of the glow about its luminance, before the tint.")
+      .slides(0, 3)
+      .common();
+  fields
+      .add("glow-max", "MAX", &GlowSettings::ceiling, number_in(0, brightest),
+           "Caps each channel of the glow after its strength, as an 8-bit buffer does.")
+      .slides(0, 4);
   fields.add_choice("edge", "auto|mirror|clamp|black|wrap", &GlowSettings::edge,
                     "What lies outside the output's data window; auto is black for a cut-out, with padding "
                     "and for lens glare, else mirror. wrap is for textures that tile.");
@@ -49,7 +59,7 @@ void add_canvas(Table& table) {
 void add_source(Table& table) {
   using Source = SourceSettings;
   FieldList<Source> fields(table, [](Look& look, size_t glow) -> auto& { return look.glows[glow].source; });
-  fields.group("What glows");
+  fields.group(what_glows);
   fields.add_choice(
       "mask-as", "auto|light|weight|coverage", &Source::mask_as,
       "Read MASK as emitted light, as a weight on the beauty, or as an anti-aliased object matte.");
@@ -92,15 +102,24 @@ void add_source(Table& table) {
              "The source fades from whole at the distance NEAR to nothing at FAR.");
   fields.add("depth", "LAYER|FILE", &Source::depth, parse_name,
              "The depth pass, where its name is not a usual one.");
-  fields.add("threshold", "T", &Source::threshold, number_in(0, brightest),
-             "Only light above T glows. Full frames and highlights default to 1, or 0.5 in integer files.");
-  fields.add("knee", "K", &Source::knee, number_in(0, 1),
-             "Softness of the threshold, as a share of it; 0 is hard.");
-  fields.add("recover", "B", &Source::recover, number_in(0, largest_gain),
-             "Give the clipped lights of a thresholded integer beauty up to B times their value; 0 is off. "
-             "Default: 50.");
-  fields.add("clamp", "MAX", &Source::clamp, number_in(1e-6, brightest),
-             "Scale down source pixels brighter than MAX, such as fireflies.");
+  fields
+      .add("threshold", "T", &Source::threshold, number_in(0, brightest),
+           "Only light above T glows. Full frames and highlights default to 1, or 0.5 in integer files.")
+      .slides(0, 10)
+      .common();
+  fields
+      .add("knee", "K", &Source::knee, number_in(0, 1),
+           "Softness of the threshold, as a share of it; 0 is hard.")
+      .slides(0, 1);
+  fields
+      .add("recover", "B", &Source::recover, number_in(0, largest_gain),
+           "Give the clipped lights of a thresholded integer beauty up to B times their value; 0 is off. "
+           "Default: 50.")
+      .slides(0, 1000);
+  fields
+      .add("clamp", "MAX", &Source::clamp, number_in(1e-6, brightest),
+           "Scale down source pixels brighter than MAX, such as fireflies.")
+      .slides(0.1, 200);
 }
 
 template <Grade SourceSettings::* grade>
@@ -109,10 +128,13 @@ void add_grade(Table& table, std::string_view scale, std::string_view offset, st
   FieldList<Grade> fields(table,
                           [](Look& look, size_t glow) -> auto& { return look.glows[glow].source.*grade; });
   fields.group("Shader-style source");
-  fields.add(scale, "S", &Grade::scale, number_in(0, largest_gain), help);
-  fields.add(offset, "O", &Grade::offset, number_in(-largest_gain, largest_gain),
-             "Is then added; what falls below 0 is 0.");
-  fields.add(ceiling, "MAX", &Grade::ceiling, number_in(0, brightest), "Then caps each channel.");
+  fields.add(scale, "S", &Grade::scale, number_in(0, largest_gain), help).slides(0, 8);
+  fields
+      .add(offset, "O", &Grade::offset, number_in(-largest_gain, largest_gain),
+           "Is then added; what falls below 0 is 0.")
+      .slides(-2, 1);
+  fields.add(ceiling, "MAX", &Grade::ceiling, number_in(0, brightest), "Then caps each channel.")
+      .slides(0, 8);
 }
 
 /// With the settings that several effects obey.
@@ -125,18 +147,21 @@ void add_effects(Table& table) {
   glow_fields(table, Gaussians::title)
       .add("aspect", "A", &GlowSettings::aspect, number_in(0.001, 1000),
            "Width of the glow over its height, on the screen.")
+      .slides(0.1, 16)
       .also_idle_if([](const GlowSettings& glow) {
         return get<Taps>(glow.effects).is_on() && Kernel::count_in(glow) == 0 ? "beside taps" : "";
       });
 
   auto lens = glow_fields(table, lens_glare);
   lens.add("dispersion", "D", &GlowSettings::dispersion, number_in(0, 4),
-           "Red spreads 1 + D times as wide as green, and green as much wider than blue.");
+           "Red spreads 1 + D times as wide as green, and green as much wider than blue.")
+      .slides(0, 2);
   lens.all_wait_for([](const GlowSettings& glow) { return !glow.dirt.empty(); });
   lens.add_file("dirt", &GlowSettings::dirt,
                 "A picture of dirt on the lens, stretched over the frame, which the glow lights.");
   lens.add("dirt-strength", "S", &GlowSettings::dirt_strength, number_in(0, 1000),
-           "The glow is multiplied by 1 + S times the dirt.");
+           "The glow is multiplied by 1 + S times the dirt.")
+      .slides(0, 20);
 }
 
 Table make_fields() {

@@ -28,6 +28,8 @@ struct Field {
 
   // The rest are for the fields that have any.
   std::vector<Term> SourceSettings::* terms = nullptr;
+  /// As "a|b|c".
+  std::string_view choices;
   /// The name of the image file that it gives, or null.
   std::function<std::string*(GlowSettings&)> file;
   std::function<bool(const Look&, size_t glow)> is_animated;
@@ -39,12 +41,37 @@ struct Field {
   /// Setting it while it is idle is no error, so that a look can hold an effect that is switched off.
   bool may_wait = false;
 
+  /// How `glowtool tune` offers a number. A value that is typed may lie beyond it.
+  struct Slider {
+    /// No slider, unless `high` is above `low`.
+    double low = 0;
+    double high = 0;
+    bool is_whole = false;
+    std::string_view unit;
+  };
+  Slider slider;
+  /// It is one of the few that most looks are made with.
+  bool is_common = false;
+
+  Field& slides(double low, double high) {
+    slider.low = low;
+    slider.high = high;
+    return *this;
+  }
+  Field& common() {
+    is_common = true;
+    return *this;
+  }
+
   Field& also_idle_if(Idleness reason) {
     idleness.push_back(std::move(reason));
     return *this;
   }
   std::string_view why_idle(const GlowSettings& glow) const;
 };
+
+/// The group of the fields that choose a glow's source.
+constexpr std::string_view what_glows = "What glows";
 
 std::span<const Field> look_fields();
 

@@ -122,13 +122,51 @@ std::string term_table(std::string_view key, const Term& term) {
   return table;
 }
 
-/// Nothing for a field that is not set, or has no effect.
-std::string line_for(const Field& field, const Look& look, size_t glow) {
-  std::string text = field.get(look, glow);
-  if (text.empty() || !field.why_idle(look.glows[glow]).empty()) return "";
+std::string line_for(const Setting& setting) {
+  const Field& field = *setting.field;
+  std::string text = setting.text;
   if (field.kind == Field::Kind::name) text = toml_string(text);
   if (field.kind == Field::Kind::value) text = toml_value(text);
   return fmt::format("{} = {}\n", field.name, text);
+}
+
+/// All that are set in one glow. The first glow's include those of the whole look.
+std::vector<Setting> settings_of(const Look& look, size_t glow, IdleSettings idle) {
+  std::vector<Setting> settings;
+  for (const Field& field : look_fields()) {
+    if (field.is_of_whole_look && glow > 0) continue;
+    const std::string origin(field.name);
+    for (const Term& term :
+         field.terms ? std::span(look.glows[glow].source.*field.terms) : std::span<const Term>())
+      settings.push_back({.field = &field, .origin = origin, .term = term});
+    const bool applies =
+        field.why_idle(look.glows[glow]).empty() || (field.may_wait && idle == IdleSettings::kept);
+    if (std::string text = field.get(look, glow); applies && !text.empty())
+      settings.push_back({&field, std::move(text), origin});
+  }
+  return settings;
+}
+
+/// A look file of what `choose` gives for each glow.
+std::string written(const Look& look, IdleSettings idle,
+                    std::vector<Setting> (*choose)(const Look&, size_t, IdleSettings)) {
+  const bool is_stack = look.glows.size() > 1;
+  std::string top = fmt::format("version = {}\n", look_format_version);
+  std::string glows;
+  for (size_t glow = 0; glow < look.glows.size(); ++glow) {
+    if (is_stack) glows += "\n[[glow]]\n";
+    std::string tables;
+    for (const Setting& setting : choose(look, glow, idle)) {
+      if (setting.term) {
+        tables +=
+            term_table(fmt::format("{}{}", is_stack ? "glow." : "", setting.field->name), *setting.term);
+      } else {
+        (setting.field->is_of_whole_look ? top : glows) += line_for(setting);
+      }
+    }
+    glows += tables;
+  }
+  return top + glows;
 }
 
 }  // namespace
@@ -175,23 +213,19 @@ LookFile parse_look_file(std::string_view text, std::string_view source, const B
   return file;
 }
 
-std::string to_look_file(const Look& look) {
-  std::string text = fmt::format("version = {}\n", look_format_version);
-  for (const Field& field : look_fields()) text += field.is_of_whole_look ? line_for(field, look, 0) : "";
+std::string to_look_file(const Look& look) { return written(look, IdleSettings::dropped, settings_of); }
 
-  const bool is_stack = look.glows.size() > 1;
-  for (size_t glow = 0; glow < look.glows.size(); ++glow) {
-    if (is_stack) text += "\n[[glow]]\n";
-    std::string tables;
-    for (const Field& field : look_fields()) {
-      if (!field.is_of_whole_look) text += line_for(field, look, glow);
-      if (!field.terms) continue;
-      for (const Term& term : look.glows[glow].source.*field.terms)
-        tables += term_table(fmt::format("{}{}", is_stack ? "glow." : "", field.name), term);
-    }
-    text += tables;
-  }
-  return text;
+std::vector<Setting> changed_settings(const Look& look, size_t glow, IdleSettings idle) {
+  const Look defaults;
+  std::vector<Setting> settings = settings_of(look, glow, idle);
+  std::erase_if(settings, [&](const Setting& setting) {
+    return !setting.term && setting.text == setting.field->get(defaults, 0);
+  });
+  return settings;
+}
+
+std::string to_short_look_file(const Look& look, IdleSettings idle) {
+  return written(look, idle, changed_settings);
 }
 
 std::string look_at_frame(const Look& look, int frame_number) {

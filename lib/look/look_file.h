@@ -32,6 +32,15 @@ LookFile parse_look_file(std::string_view text, std::string_view source,
 /// and in a later release.
 std::string to_look_file(const Look& look);
 
+/// Whether the settings of an effect that is switched off are left out, or kept for when it is switched on.
+enum class IdleSettings { dropped, kept };
+
+/// Those of one glow that differ from the defaults. The first glow's include those of the whole look.
+std::vector<Setting> changed_settings(const Look& look, size_t glow,
+                                      IdleSettings idle = IdleSettings::dropped);
+/// TOML with those alone, for people to read.
+std::string to_short_look_file(const Look& look, IdleSettings idle = IdleSettings::dropped);
+
 /// Text that is equal only for looks that give the same picture, each on its frame.
 std::string look_at_frame(const Look& look, int frame_number);
 

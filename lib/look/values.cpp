@@ -102,6 +102,11 @@ std::string to_text(std::span<const double> numbers) { return fmt::format("{}", 
 std::string to_text(const Length& length) { return to_text(length.value) + (length.percent ? "%" : "px"); }
 std::string to_text(const Interval& interval) { return fmt::format("{},{}", interval.low, interval.high); }
 
+std::string to_text(const Term& term) {
+  const bool needs_gain = term.gain.text() != "1" || term.name.find('=') != std::string::npos;
+  return needs_gain ? term.name + "=" + term.gain.text() : term.name;
+}
+
 std::string to_text(const Resolution& resolution) {
   if (resolution.width == 0) return to_text(resolution.percent) + "%";
   return fmt::format("{}x{}", resolution.width, resolution.height);

@@ -107,6 +107,8 @@ std::string to_text(std::span<const double> numbers);
 std::string to_text(const Length& length);
 std::string to_text(const Resolution& resolution);
 std::string to_text(const Interval& interval);
+/// Without its tint and its threshold, which only a look file can give.
+std::string to_text(const Term& term);
 /// Empty for none, and for one cell.
 std::string to_text(const Padding& padding);
 std::string to_text(const Cells& cells);

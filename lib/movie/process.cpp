@@ -50,15 +50,18 @@ int spawn(Arguments words, std::span<const int> streams, pid_t& id) {
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
-  const std::scoped_lock lock(running().mutex);
   const int error = posix_spawnp(&id, pointers[0], &actions, &attributes, pointers.data(), environ);
-  if (error == 0) running().ids.insert(id);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }
 
 }  // namespace
+
+bool launch(const Arguments& words) {
+  pid_t id = 0;
+  return spawn(words, std::array{-1, -1, -1}, id) == 0;
+}
 
 Arguments local_input(const std::string& path, std::string_view container) {
   return {"-protocol_whitelist",  "file", "-f",
@@ -86,12 +89,14 @@ Process::Process(std::string movie, const std::string& program, const Arguments&
 
   Arguments words{program, "-v", "error"};
   append(words, arguments);
+  const std::scoped_lock lock(running().mutex);
   errno = spawn(
       words, std::array{file ? theirs.get() : -1, file ? -1 : theirs.get(), errors_.get(), file.value_or(-1)},
       id_);
   if (errno == ENOENT)
     fail("{}: a movie needs ffmpeg and ffprobe, and {} is not on the PATH", movie_, program_);
   if (errno != 0) fail("{}: cannot start {}: {}", movie_, program_, system_message());
+  running().ids.insert(id_);
 }
 
 Process::~Process() {

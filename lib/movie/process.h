@@ -69,6 +69,10 @@ class Process {
   int status_ = 0;
 };
 
+/// Starts some other program from the PATH, with no streams, and leaves it to outlive this one. False if it
+/// cannot be started.
+bool launch(const Arguments& words);
+
 /// Kills every Process and waits for it, and holds up for good any thread that would start or wait for
 /// another. For a program that a signal is about to end.
 void abandon_processes();

@@ -206,7 +206,7 @@ ResultBand Frame::result(Band& band, bool with_glow) const {
   if (reading_.alpha) rows.alpha = in_frame(band[*reading_.alpha]);
   if (with_glow || show == Kind::glow || show == Kind::octave)
     rows.glow = planes_of(nodes.whole(plan().glow));
-  if (show != Kind::result && show != Kind::buffers) {
+  if (show == Kind::source || show == Kind::glow || show == Kind::octave) {
     rows.before = grey(Plane::black(SampleType::float32, box));
     rows.shown = show == Kind::source ? planes_of(nodes.whole(plan().source)) : rows.glow;
     return rows;
@@ -219,7 +219,8 @@ ResultBand Frame::result(Band& band, bool with_glow) const {
     rows.before =
         each_plane(rows.straight, [&](const Plane& plane) { return times_alpha(plane, rows.alpha); });
   }
-  rows.shown = planes_of(nodes.composite(plan().result, of_one_type(rows.before)));
+  rows.shown = show == Kind::beauty ? rows.before
+                                    : planes_of(nodes.composite(plan().result, of_one_type(rows.before)));
   return rows;
 }
 

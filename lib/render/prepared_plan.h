@@ -13,7 +13,8 @@ namespace glow {
 
 /// What the outputs hold.
 struct Show {
-  enum class Kind { result, source, glow, octave, buffers };
+  /// `beauty` is the picture with no glow, where it lies in the result.
+  enum class Kind { result, source, glow, octave, buffers, beauty };
 
   Kind kind = Kind::result;
   /// From 1, the narrowest.

@@ -18,8 +18,10 @@ std::string_view container_of(const std::string& name, const FrameJob& job, bool
   const std::string_view container = movie_container(name);
   const auto holds_frames = [](const std::string& output) { return can_hold_frames(output, true); };
   // Its first frame is a still like any other, which needs no ffmpeg.
+  const std::vector<std::string> outputs = job.files_written();
   const bool is_still =
-      job.frame ? job.frame == 1 : !wants_frames && std::ranges::none_of(job.files_written(), holds_frames);
+      job.frame ? job.frame == 1
+                : !wants_frames && !outputs.empty() && std::ranges::none_of(outputs, holds_frames);
   return is_still && !is_video(container) ? "" : container;
 }
 

@@ -102,10 +102,10 @@ class MovieRunner {
     Commit unused;
     for (const auto& [path, plan] : plans_) {
       MovieOutput& output = outputs_.emplace_back(path, plan, first.is_one_of_many);
-      first.movie_sinks[path] = {&plan.format.format, [&](const WriteRequest& request) {
-                                   output.start(request, of_the_whole_);
-                                   return output.open_frame(request, 0, nullptr, unused);
-                                 }};
+      first.sinks[path] = {&plan.format.format, [&](const WriteRequest& request) {
+                             output.start(request, of_the_whole_);
+                             return output.open_frame(request, 0, nullptr, unused);
+                           }};
     }
     first.device = {};
     rehearse_frame(first, context_);
@@ -127,10 +127,10 @@ class MovieRunner {
                             : nullptr;
     std::list<Commit> commits;
     for (MovieOutput& output : outputs_) {
-      job.movie_sinks[output.path()] = {&plans_.at(output.path()).format.format,
-                                        [&, &commit = commits.emplace_back()](const WriteRequest& request) {
-                                          return output.open_frame(request, index, beauty, commit);
-                                        }};
+      job.sinks[output.path()] = {&plans_.at(output.path()).format.format,
+                                  [&, &commit = commits.emplace_back()](const WriteRequest& request) {
+                                    return output.open_frame(request, index, beauty, commit);
+                                  }};
     }
     result.status = Status::skipped;
     if (is_wanted) add_glow(result);
@@ -167,7 +167,7 @@ class MovieRunner {
       for (MovieOutput& output : outputs_) output.publish();
     }
     // What the sinks refer to ends with this frame.
-    for (auto& [name, sink] : result.job.movie_sinks) sink.open = nullptr;
+    for (auto& [name, sink] : result.job.sinks) sink.open = nullptr;
     on_result_(std::move(result));
   }
 

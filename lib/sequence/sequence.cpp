@@ -87,7 +87,9 @@ Sequence::Sequence(FrameJob job, std::vector<int> frames, Shard shard, const Mov
       movie_options_(movie_options),
       frames_(std::move(frames)) {
   // Before any file is touched, unless that has to wait until the movies are known.
-  if (std::ranges::none_of(job_.files_written(), names_a_movie) && !is_of_a_folder(job_)) check_options(job_);
+  const std::vector<std::string> outputs = job_.files_written();
+  if (!outputs.empty() && std::ranges::none_of(outputs, names_a_movie) && !is_of_a_folder(job_))
+    check_options(job_);
   // Beside an input such as "take#2.exr", an output's "#" is a letter too.
   bool has_literal_input = false;
   for (const std::string* name : names_in(job_)) {
@@ -151,7 +153,7 @@ void Sequence::find_movie_outputs(Shard shard) {
     outputs.push_back(output);
     movie_formats_[output] = std::make_shared<Format>(
         plan_movie(output, job_, frames_, movies_, movie_options_, true).format.format);
-    job_.movie_sinks[output] = {movie_formats_[output].get()};
+    job_.sinks[output] = {movie_formats_[output].get()};
   }
   if (is_of_a_folder(job_)) return;
   check_movie_options(movie_options_, outputs);

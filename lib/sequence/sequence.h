@@ -28,7 +28,7 @@ Shard parse_shard(std::string_view text);
 class Sequence {
  public:
   /// Empty `frames` are those on disk. Tells the job's guard of its files, which refuses
-  /// outputs that would hit an input or each other.
+  /// outputs that would hit an input or each other. A job with no outputs is only to be looked at.
   Sequence(FrameJob job, std::vector<int> frames, Shard shard = {}, const MovieOptions& movie_options = {});
 
   Sequence(Folder folder, Shard shard, const MovieOptions& movie_options);

@@ -48,6 +48,25 @@ class Chooser {
     return std::move(chosen_);
   }
 
+  std::string name_at(int x, int y) {
+    const Kind kind = std::move(find_kinds()[0]);
+    check_ranks(kind);
+    if (!kind.fault.empty()) fail("{}", kind.fault);
+    // Ranks are in order of coverage.
+    const ChannelRef ids = inputs_.want(*kind.file, kind.cryptomatte.ranks[0].ids);
+    const Box& own = kind.file->reader->parts()[kind.cryptomatte.ranks[0].ids.part].display;
+    const int column = static_cast<int>(int64_t{x} * own.width() / inputs_.geometry().display.width());
+    const int row = ids.stream->own_rows({y, y + 1}).begin;
+    Band band({y, y + 1});
+    const uint32_t id =
+        id_bits(band[ids].framed({{column, column + 1}, {row, row + 1}})).row<uint32_t>(row)[0];
+    if (id == 0) fail("there is no object at that place");
+    const auto found = std::ranges::find(kind.entries, id, [](const auto& entry) { return entry.second; });
+    if (found == kind.entries.end())
+      fail("{}: no manifest gives that object's name, so it has to be typed", kind.file->reader->path());
+    return found->first;
+  }
+
  private:
   std::vector<ObjectsInput::RankRefs> want_ranks(const Kind& kind) {
     std::vector<ObjectsInput::RankRefs> ranks;
@@ -214,6 +233,10 @@ bool matches_wildcard(std::string_view pattern, std::string_view name) {
     at = name.find(pattern.substr(0, star));
     if (at == std::string_view::npos) return false;
   }
+}
+
+std::string object_at(Inputs& inputs, int x, int y, ThreadPool& pool) {
+  return Chooser(inputs, {.option = "choosing objects"}, 0, pool).name_at(x, y);
 }
 
 NamedObjects objects_by_name(Inputs& inputs, const ObjectNames& names, int frame, ThreadPool& pool) {

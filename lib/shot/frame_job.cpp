@@ -54,8 +54,8 @@ std::vector<std::string> copies_of(const std::vector<std::string*>& names) {
 bool names_a_file(const std::string& name) { return format_for(name) || has_video_extension(name); }
 
 const Format& FrameJob::format_of(const std::string& output) const {
-  const auto sink = movie_sinks.find(output);
-  return sink == movie_sinks.end() ? output_format_for(output) : *sink->second.format;
+  const auto sink = sinks.find(output);
+  return sink == sinks.end() ? output_format_for(output) : *sink->second.format;
 }
 std::vector<std::string*> FrameJob::input_names() {
   std::vector<std::string*> names{&beauty};

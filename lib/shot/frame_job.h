@@ -15,6 +15,7 @@
 #include "look/settings.h"
 #include "render/frame.h"
 #include "render/reading/guesses.h"
+#include "shot/decoded_files.h"
 
 namespace glow {
 
@@ -66,9 +67,12 @@ struct FrameJob {
   /// Hears of the files that turn up only as the job runs. May be null.
   FileGuard* guard = nullptr;
 
-  /// For those of its names that are movies.
+  /// For those of its inputs that are movies.
   FramesByName movie_frames;
-  std::map<std::string, FrameSink> movie_sinks;
+  /// Where its inputs are kept for later jobs. May be null.
+  DecodedFiles* decoded = nullptr;
+  /// For those of its outputs that are not image files.
+  std::map<std::string, FrameSink> sinks;
 
   /// Throws a usage Error for an output that cannot be written.
   const Format& format_of(const std::string& output) const;

@@ -12,12 +12,20 @@ std::string FileLayer::title() const {
 
 std::shared_ptr<const Reader> InputFiles::open(const std::string& path,
                                                std::optional<bool> undeclared_alpha) {
-  if (const auto frame = movie_frames_.find(path); frame != movie_frames_.end()) return frame->second;
-  watches_.emplace_back(path);
-  auto reader = open_image(path, {threads_, undeclared_alpha});
-  for (const std::string& sidecar : guard_ ? sidecars_of(*reader) : std::vector<std::string>{})
-    guard_->will_read(sidecar);
-  return reader;
+  const auto frame = job_.movie_frames.find(path);
+  const bool is_of_a_movie = frame != job_.movie_frames.end();
+  if (!is_of_a_movie) watches_.emplace_back(path);
+  const auto open_anew = [&] {
+    if (is_of_a_movie) return frame->second;
+    auto reader = open_image(path, {threads_, undeclared_alpha});
+    for (const std::string& sidecar : job_.guard ? sidecars_of(*reader) : std::vector<std::string>{})
+      job_.guard->will_read(sidecar);
+    return reader;
+  };
+  if (!job_.decoded) return open_anew();
+  return job_.decoded->get(
+      fmt::format("{:?} {} {}", path, file_version(path), is_of_a_movie ? job_.frame.value_or(0) : 0),
+      open_anew);
 }
 
 void InputFiles::check_unchanged() const {
@@ -37,7 +45,7 @@ const InputFile& InputFiles::open_another(const std::string& path, const std::op
 
 ChannelRef InputFiles::want(const InputFile& file, const ChannelAddress& address) {
   using enum Stream::Fit;
-  const Stream::Fit allowed = fit_ ? stretched_to_beauty : beauty;
+  const Stream::Fit allowed = job_.fit_mask ? stretched_to_beauty : beauty;
   FileStream& stream =
       streams_
           .try_emplace({&file, address.part}, *file.reader, address.part, file.covers.value_or(display_),

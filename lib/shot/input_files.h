@@ -39,13 +39,9 @@ FileLayer picture_in(const InputFile& file);
 /// A frame's open files, and the streams that the renderer reads them through.
 class InputFiles {
  public:
-  /// Files of another size than `display` are refused, unless they are to `fit`. `guard` may be null.
-  InputFiles(const Box& display, bool fit, int threads, FileGuard* guard, FramesByName movie_frames = {})
-      : display_(display),
-        fit_(fit),
-        threads_(threads),
-        guard_(guard),
-        movie_frames_(std::move(movie_frames)) {}
+  /// `job` must outlive this. Files of another size than `display` are refused, unless it says to fit them.
+  InputFiles(const FrameJob& job, const Box& display, int threads)
+      : job_(job), display_(display), threads_(threads) {}
   virtual ~InputFiles() = default;
   InputFiles(const InputFiles&) = delete;
   InputFiles& operator=(const InputFiles&) = delete;
@@ -70,6 +66,8 @@ class InputFiles {
  protected:
   std::shared_ptr<const Reader> open(const std::string& path, std::optional<bool> undeclared_alpha = {});
 
+  const FrameJob& job_;
+
   Box display_;
   /// The beauty's, in a stereo pair.
   std::string view_;
@@ -77,10 +75,7 @@ class InputFiles {
   std::map<std::pair<const InputFile*, size_t>, FileStream> streams_;
 
  private:
-  bool fit_;
   int threads_;
-  FileGuard* guard_;
-  FramesByName movie_frames_;
   std::vector<FileWatch> watches_;
 };
 

@@ -26,8 +26,9 @@ bool keeps_orientation(const FrameJob& job) {
   // turned.
   const bool has_direction =
       job.look.traits().has_direction || job.files_read().size() > (job.mask.empty() ? 1U : 2U);
-  return !job.makes_sheet() && !has_direction &&
-         std::ranges::all_of(job.files_written(),
+  const std::vector<std::string> outputs = job.files_written();
+  return !job.makes_sheet() && !has_direction && !outputs.empty() &&
+         std::ranges::all_of(outputs,
                              [&](const std::string& path) { return job.format_of(path).holds_orientation; });
 }
 
@@ -48,8 +49,7 @@ std::optional<ColourSpace> ask_ocio_for(const std::string& label) {
 
 }  // namespace
 
-Inputs::Inputs(const FrameJob& job, int threads)
-    : InputFiles({}, job.fit_mask, threads, job.guard, job.movie_frames), job_(job), guesses_(job.assumed) {
+Inputs::Inputs(const FrameJob& job, int threads) : InputFiles(job, {}, threads), guesses_(job.assumed) {
   const auto fourth = guesses_.get<FourthChannelIs>();
   auto beauty = open(job.beauty, fourth ? std::optional(fourth == FourthChannelIs::alpha) : std::nullopt);
   if (const Part& part = beauty->parts()[0]; part.alpha_is_undeclared)
@@ -87,7 +87,7 @@ void Inputs::line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const
                stored_space(beauty_).gamut()};
   for (size_t channel = 0; channel < part.channels.size(); ++channel)
     want(*beauty_.file, {beauty_.layer->part, channel});
-  if (origin_->format().is_exr()) streams_.begin()->second.keep(kept_bytes);
+  if (origin_->format().is_exr() && !job_.decoded) streams_.begin()->second.keep(kept_bytes);
   origin_->expect_passes();
 }
 

@@ -44,7 +44,6 @@ class Inputs final : public InputFiles {
   void line_up(std::shared_ptr<const Reader> beauty, std::shared_ptr<const Reader> mask);
   void choose_beauty();
 
-  const FrameJob& job_;
   Guesses guesses_;
   std::shared_ptr<const Reader> origin_;
   const InputFile* mask_ = nullptr;

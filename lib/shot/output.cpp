@@ -16,7 +16,7 @@ Output::Output(const std::string& path, OutputFile* file, const OutputRole& role
       beauty_(inputs.want(*inputs.beauty().file, {inputs.beauty().layer->part, 0}).stream),
       encoder_(layout_.working_space, layout_.encoding) {
   layout_.request.threads = context.pool.size();
-  writer_ = file ? create_writer(layout_.request, *file) : job.movie_sinks.at(path).open(layout_.request);
+  writer_ = file ? create_writer(layout_.request, *file) : job.sinks.at(path).open(layout_.request);
 }
 
 bool Output::needs_glow() const {

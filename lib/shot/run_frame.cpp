@@ -28,7 +28,7 @@ class Attempt {
   Report run() {
     context_.device(job_.device);
     for (const std::string& path : job_.files_written()) {
-      if (!job_.movie_sinks.contains(path)) files_.emplace_back(path, job_.is_one_of_many);
+      if (!job_.sinks.contains(path)) files_.emplace_back(path, job_.is_one_of_many);
     }
     Inputs inputs(job_, pool_.size());
     inputs.describe(report_);
@@ -55,7 +55,7 @@ class Attempt {
     Outputs outputs;
     auto next_file = files_.begin();
     for (const std::string& path : job_.files_written()) {
-      OutputFile* file = job_.movie_sinks.contains(path) ? nullptr : &*next_file++;
+      OutputFile* file = job_.sinks.contains(path) ? nullptr : &*next_file++;
       if (outputs.all.size() == job_.outputs.size()) role.kind = OutputRole::Kind::glow;
       const Writer& writer =
           outputs.all.emplace_back(path, file, role, job_, inputs, context_, report_).writer();

@@ -8,34 +8,10 @@
 
 #include "base/error.h"
 #include "io/module.h"
-#include "plan/resize.h"
 #include "render/steps.h"
 
 namespace glow {
 namespace {
-
-/// Pictures of one size in rows, each above its label.
-struct Grid {
-  static constexpr int gap = 6;
-
-  Grid(const Box& display, int tiles, int across) : columns(across) {
-    // As large as fits a 4K screen, but never enlarged, and wide enough for a label.
-    const double scale = std::min({1.0, 3840.0 / columns / display.width(), 1080.0 / display.height()});
-    picture = {{0, std::max(1, static_cast<int>(display.width() * scale))},
-               {0, std::max(1, static_cast<int>(display.height() * scale))}};
-    label_height = std::clamp(picture.width() / 22, 20, 44);
-    cell_width = std::max(picture.width(), 200) + gap;
-    cell_height = picture.height() + label_height + gap;
-    box = {{0, columns * cell_width + gap}, {0, round_up(tiles, columns) / columns * cell_height + gap}};
-  }
-
-  int columns;
-  Box picture;
-  int label_height;
-  int cell_width;
-  int cell_height;
-  Box box;
-};
 
 /// Any rows of what `paint` makes of each cell. There are none beyond the frame's own canvas.
 std::function<RgbPlanes(Range)> rows_of(const Frame& frame, std::function<RgbPlanes(Band&)> paint) {
@@ -69,11 +45,7 @@ const Step* first_blur_along_x(const Plan& plan, NodeId buffer) {
   return nullptr;
 }
 
-struct Tile {
-  std::string label;
-  Box window;
-  std::function<RgbPlanes(Range)> rows;
-};
+using Tile = SheetPage::Tile;
 
 /// Their rows can be asked for once the frame has been spread.
 std::vector<Tile> buffer_tiles(const Frame& frame) {
@@ -98,41 +70,6 @@ std::vector<Tile> buffer_tiles(const Frame& frame) {
 
 }  // namespace
 
-class ContactSheet::Page {
- public:
-  Page(const Grid& grid, ThreadPool& pool) : grid_(grid), pool_(pool) {
-    for (Plane& plane : colour_) plane = Plane::filled(0.02F, grid.box);
-  }
-
-  /// Adds the tile's `window` of the image that its `rows` gives in bands.
-  void add(const Tile& tile) {
-    const int left = Grid::gap + count_ % grid_.columns * grid_.cell_width;
-    const int top = Grid::gap + count_ / grid_.columns * grid_.cell_height;
-    ++count_;
-    const Box& window = tile.window;
-    const Box place = grid_.picture.moved(left, top);
-    const std::vector<Step> steps = resize(window, place);
-    const auto bands = cut(place.y, std::max(1, 2 * strip_rows * place.height() / window.height()));
-    pool_.for_each(bands.size(), [&](size_t i) {
-      const RgbPlanes small = filtered(tile.rows(overlap(window.y, rows_needed(steps, bands[i]))), window,
-                                       steps, {place.x, bands[i]});
-      for (size_t c = 0; c < 3; ++c) colour_[c].paste(small[c]);
-    });
-    const Plane text = formats_module().draw_text(
-        tile.label,
-        {{left, left + grid_.cell_width - Grid::gap}, {place.y.end, place.y.end + grid_.label_height}});
-    for (const Plane& plane : colour_) plane.paste(text);
-  }
-
-  const RgbPlanes& colour() const { return colour_; }
-
- private:
-  Grid grid_;
-  ThreadPool& pool_;
-  int count_ = 0;
-  RgbPlanes colour_;
-};
-
 ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& context, Report& report)
     : job_(job), inputs_(inputs), pool_(context.pool), display_(inputs.geometry().display) {
   // The module that draws the labels is loaded now, so that the check on memory counts it.
@@ -153,7 +90,7 @@ ContactSheet::ContactSheet(const FrameJob& job, Inputs& inputs, RenderContext& c
   columns_ = job.wedges.size() == 2 ? static_cast<int>(job.wedges[0].size()) : columns_for(tiles_);
 }
 
-Box ContactSheet::box() const { return Grid(display_, tiles_, columns_).box; }
+Box ContactSheet::box() const { return SheetGrid(display_, tiles_, columns_).box; }
 
 uint64_t ContactSheet::memory_needed() const {
   uint64_t largest = 0;
@@ -164,12 +101,12 @@ uint64_t ContactSheet::memory_needed() const {
 }
 
 RgbPlanes ContactSheet::draw(Report& report) {
-  Page page(Grid(display_, tiles_, columns_), pool_);
+  SheetPage page(SheetGrid(display_, tiles_, columns_), pool_);
   job_.wedges.empty() ? draw_buffers(page, report) : draw_wedges(page, report);
   return page.colour();
 }
 
-void ContactSheet::draw_buffers(Page& page, Report& report) {
+void ContactSheet::draw_buffers(SheetPage& page, Report& report) {
   const Box& display = display_;
   Frame& frame = frames_.front();
   frame.spread(&report);
@@ -188,7 +125,7 @@ void ContactSheet::draw_buffers(Page& page, Report& report) {
   page.add({"result", display, rows_of(frame, &ResultBand::shown)});
 }
 
-void ContactSheet::draw_wedges(Page& page, Report& report) {
+void ContactSheet::draw_wedges(SheetPage& page, Report& report) {
   const ColourSpace sheet_space = inputs_.working_space(job_.look);
   for (const std::vector<Setting>& settings : job_.tiles()) {
     std::string label;

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "shot/sheet_page.h"
 #include "shot/start_frame.h"
 
 namespace glow {
@@ -18,9 +19,8 @@ class ContactSheet {
   RgbPlanes draw(Report& report);
 
  private:
-  class Page;
-  void draw_buffers(Page& page, Report& report);
-  void draw_wedges(Page& page, Report& report);
+  void draw_buffers(SheetPage& page, Report& report);
+  void draw_wedges(SheetPage& page, Report& report);
 
   const FrameJob& job_;
   Inputs& inputs_;

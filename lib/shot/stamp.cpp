@@ -72,7 +72,7 @@ std::string lacks_stamp_warning(const std::string& path) {
 
 bool is_done(const FrameJob& job, std::vector<std::string>& warnings) {
   return std::ranges::all_of(job.files_written(), [&](const std::string& path) {
-    return job.movie_sinks.contains(path) || is_done(job, path, warnings);
+    return job.sinks.contains(path) || is_done(job, path, warnings);
   });
 }
 

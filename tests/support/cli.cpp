@@ -26,6 +26,8 @@ std::map<std::string, std::string> snapshot() {
 
 }  // namespace
 
+std::string program() { return GLOW_BIN_DIR "/glowtool"; }
+
 std::string read_text(const std::string& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();

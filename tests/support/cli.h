@@ -17,6 +17,8 @@ struct Result {
   std::string err;
 };
 
+/// The path of the real glowtool.
+std::string program();
 std::string read_text(const std::string& path);
 void write_text(const std::string& path, const std::string& text);
 /// Sorted, hidden ones too.

@@ -32,10 +32,14 @@ struct Aperture {
       auto& own = get<Aperture>(glow.effects);
       return own.is_a_file() ? &own.shape : nullptr;
     };
-    fields.add("aperture-angle", "DEGREES", &Aperture::angle, parse_angle,
-               "Turns the blades, and so their spikes, anticlockwise.");
-    fields.add("airy-radius", "L", &Aperture::airy_radius, parse_length,
-               "Scale of the diffraction: where a circle has its first dark ring at 550 nm.");
+    fields
+        .add("aperture-angle", "DEGREES", &Aperture::angle, parse_angle,
+             "Turns the blades, and so their spikes, anticlockwise.")
+        .slides(0, 180);
+    fields
+        .add("airy-radius", "L", &Aperture::airy_radius, parse_length,
+             "Scale of the diffraction: where a circle has its first dark ring at 550 nm.")
+        .slides(0.05, 2);
   }
 
   EffectTraits traits() const {

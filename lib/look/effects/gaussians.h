@@ -30,10 +30,13 @@ struct Gaussians {
     fields
         .add("size", "L", &Gaussians::size, parse_length,
              "Sigma of the widest Gaussian: 12% of the display window's height, or 40px.")
+        .slides(0.1, 80)
+        .common()
         .before = drop_taps;
     fields
         .add("octaves", "N", &Gaussians::octaves, integer_in(1, most_octaves),
              "How many Gaussians, each half as wide as the last; 1 is a single blur.")
+        .slides(1, 12)
         .also_idle_if([](const auto& glow) {
           const auto& own = get<Gaussians>(glow.effects);
           return own.weights.empty() || std::cmp_equal(own.octaves, own.weights.size()) ? ""
@@ -43,6 +46,8 @@ struct Gaussians {
     fields
         .add("falloff", "F", &Gaussians::falloff, number_in(0, 1000),
              "Each wider Gaussian weighs F times the narrower one.")
+        .slides(0, 3)
+        .common()
         .also_idle_if([](const auto& glow) {
           return get<Gaussians>(glow.effects).weights.empty() ? "" : "beside weights";
         })
@@ -51,8 +56,10 @@ struct Gaussians {
         .add("weights", "A,B,...", &Gaussians::weights, numbers_in(0, largest_gain, most_octaves),
              "The Gaussians' weights, narrowest first, in place of octaves and falloff. Normalised.")
         .before = drop_taps;
-    fields.add("perspective", "D", &Gaussians::perspective, number_in(1e-6, 1e9),
-               "The size holds for a light at distance D, and one twice as far has a halo half as wide.");
+    fields
+        .add("perspective", "D", &Gaussians::perspective, number_in(1e-6, 1e9),
+             "The size holds for a light at distance D, and one twice as far has a halo half as wide.")
+        .slides(0.1, 100);
     fields.after_each([](auto& glow) { get<Gaussians>(glow.effects).count_weights(); });
   }
 

@@ -13,11 +13,14 @@ struct Ghosts {
   static void describe(auto& fields) {
     fields.group(rays_and_ghosts);
     fields.all_wait_for([](const auto& glow) { return get<Ghosts>(glow.effects).count > 0; });
-    fields.add("ghosts", "N", &Ghosts::count, integer_in(0, 32),
-               "Reflections of each light, through the picture's centre, in the shape of the aperture.");
-    fields.add(
-        "ghost-strength", "S", &Ghosts::strength, Animated::parse,
-        "Energy of the ghosts as a share of the source's, less what leaves the frame. May be animated.");
+    fields
+        .add("ghosts", "N", &Ghosts::count, integer_in(0, 32),
+             "Reflections of each light, through the picture's centre, in the shape of the aperture.")
+        .slides(0, 16);
+    fields
+        .add("ghost-strength", "S", &Ghosts::strength, Animated::parse,
+             "Energy of the ghosts as a share of the source's, less what leaves the frame. May be animated.")
+        .slides(0, 0.5);
   }
 
   EffectTraits traits() const { return {.has_direction = count > 0, .has_colour = count > 0}; }

@@ -22,10 +22,14 @@ struct Kernel {
     fields.add_file(
         "kernel", &Kernel::file,
         "A grey or colour picture of a point of light, to convolve with. Each channel is normalised.");
-    fields.add("kernel-size", "L", &Kernel::size, parse_length,
-               "Height of the kernel or of the diffraction pattern.");
-    fields.add("kernel-mix", "M", &Kernel::mix, number_in(0, 1),
-               "The share of the strength that goes to the kernel or aperture; the Gaussians keep the rest.");
+    fields
+        .add("kernel-size", "L", &Kernel::size, parse_length,
+             "Height of the kernel or of the diffraction pattern.")
+        .slides(1, 100);
+    fields
+        .add("kernel-mix", "M", &Kernel::mix, number_in(0, 1),
+             "The share of the strength that goes to the kernel or aperture; the Gaussians keep the rest.")
+        .slides(0, 1);
   }
 
   EffectTraits traits() const {

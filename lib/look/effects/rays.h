@@ -26,13 +26,20 @@ struct Rays {
       const auto& point = get<Rays>(look.glows[glow].effects).centre;
       return point && point->is_animated();
     };
-    fields.add("ray-strength", "S", &Rays::strength, Animated::parse,
-               "Brightness of the rays. May be animated.");
-    fields.add("ray-length", "L", &Rays::length, parse_length, "The distance over which a ray fades to 1/e.");
-    fields.add("ray-radius", "L|none", &Rays::radius, parse_radius,
-               "Only light within about this distance of the point casts rays.");
-    fields.add("ray-variation", "V", &Rays::variation, number_in(0, 2),
-               "Makes some directions brighter than others, as uneven air does.");
+    fields
+        .add("ray-strength", "S", &Rays::strength, Animated::parse,
+             "Brightness of the rays. May be animated.")
+        .slides(0, 1);
+    fields.add("ray-length", "L", &Rays::length, parse_length, "The distance over which a ray fades to 1/e.")
+        .slides(1, 150);
+    fields
+        .add("ray-radius", "L|none", &Rays::radius, parse_radius,
+             "Only light within about this distance of the point casts rays.")
+        .slides(1, 100);
+    fields
+        .add("ray-variation", "V", &Rays::variation, number_in(0, 2),
+             "Makes some directions brighter than others, as uneven air does.")
+        .slides(0, 2);
   }
 
   static std::optional<Length> parse_radius(std::string_view text) {

@@ -14,9 +14,11 @@ struct Ring {
   static void describe(auto& fields) {
     fields.group(rays_and_ghosts);
     fields.all_wait_for([](const auto& glow) { return get<Ring>(glow.effects).is_on(); });
-    fields.add(
-        "ring-strength", "S", &Ring::strength, Animated::parse,
-        "Energy of a lens's coloured ring, as a share of that of a light at the centre. May be animated.");
+    fields
+        .add(
+            "ring-strength", "S", &Ring::strength, Animated::parse,
+            "Energy of a lens's coloured ring, as a share of that of a light at the centre. May be animated.")
+        .slides(0, 0.5);
   }
 
   EffectTraits traits() const { return {.has_direction = is_on(), .has_colour = is_on()}; }

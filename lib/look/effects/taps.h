@@ -35,9 +35,11 @@ struct Taps {
         .add("taps", "A,B,...", &Taps::weights, numbers_in(0, 1000, most),
              "A filter for x and for y, in place of the Gaussians. Not normalised.")
         .before = [](auto& glow) { get<Taps>(glow.effects).offsets.clear(); };
-    fields.add("tap-scale", "S", &Taps::scale, number_in(0, 1000), "Multiplies every tap.");
-    fields.add("tap-spacing", "D", &Taps::spacing, number_in(0.01, 64),
-               "Working pixels from one tap to the next. A tap between pixels is bilinear.");
+    fields.add("tap-scale", "S", &Taps::scale, number_in(0, 1000), "Multiplies every tap.").slides(0, 2);
+    fields
+        .add("tap-spacing", "D", &Taps::spacing, number_in(0.01, 64),
+             "Working pixels from one tap to the next. A tap between pixels is bilinear.")
+        .slides(0.5, 8);
     fields.add("tap-offsets", "A,B,...", &Taps::offsets, numbers_in(-128, 128, most),
                "Each tap's place, in units of the spacing, where they are not evenly spread.");
     fields.add("resolution", "WxH|P%", &Taps::resolution, parse_resolution,
