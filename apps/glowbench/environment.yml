@@ -8,3 +8,4 @@ dependencies:
   - numpy
   - openexr=3.4
   - py-opencv
+  - selenium

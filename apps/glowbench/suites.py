@@ -277,6 +277,48 @@ def arrays() -> Iterator[Case]:
         yield Case(name, timed(job), peer_name, timed(peer), target)
 
 
+def tune() -> Iterator[Case]:
+    browser = shlex.quote(str(Path(__file__).resolve().parents[2] / "tests/system"))
+    for label, job in (
+        ("HD", "hd.exr hd-emission.exr"),
+        ("HD PNG, no mask", "hd-clean.png"),
+        ("UHD", "uhd.exr uhd-emission.exr"),
+        ("UHD, agx", "uhd.exr uhd-emission.exr --view agx"),
+    ):
+        page = Command(f"env PYTHONPATH={browser} {PYTHON} {PEERS}/../slider.py 1440,900 {job}", "total")
+        yield Case(
+            f"slider to picture, {label}", page, "writing a PNG", Command(f"glowtool {job} -o out.png")
+        )
+
+
+def fit() -> Iterator[Case]:
+    """Each row's name ends with the error that is left."""
+    jobs = [
+        (look, "hd.exr", "hd-emission.exr", "exr", f"glowtool -q hd.exr hd-emission.exr --look {look} -o")
+        for look in ("default", "neon", "soft", "haze", "halation", "prism", "eye", "anamorphic")
+    ]
+    jobs += [
+        (
+            f"neon as {kind.upper()}, no mask",
+            "hd-clean.png",
+            "",
+            kind,
+            "glowtool -q hd-clean.png --look neon -o",
+        )
+        for kind in ("png", "jpg")
+    ]
+    if blender := os.environ.get("BPY_PYTHON"):
+        for mode, name in (("bloom", "Bloom"), ("fog", "Fog Glow")):
+            node = f"{shlex.quote(blender)} {PEERS}/blender_glare.py {mode} hd.exr hd-emission.exr kernel.exr"
+            jobs.append((f"Blender's {name}", "hd.exr", "hd-emission.exr", "exr", node))
+    for name, before, mask, kind, maker in jobs:
+        subprocess.run(shlex.split(f"{maker} after.{kind}"), check=True, stdout=subprocess.DEVNULL)
+        line = f"glowtool fit -q {before} after.{kind} {mask} -o match.toml"
+        error = subprocess.run(line.split(), check=True, capture_output=True, text=True).stdout.strip()
+        peer = Command(f"glowtool {before} {mask} --look match.toml -o out.{kind}")
+        yield Case(f"{name}: {error}", Command(line), "one glow", peer)
+
+
 SUITES: dict[str, Callable[[], Iterator[Case]]] = {
     suite.__name__: suite
     for suite in (
@@ -293,5 +335,7 @@ SUITES: dict[str, Callable[[], Iterator[Case]]] = {
         light,
         movies,
         arrays,
+        tune,
+        fit,
     )
 }
