@@ -120,6 +120,9 @@ Preview preview(FrameJob job, const Viewport& viewport, RenderContext& context) 
   job.outputs = {"the screen"};
   job.sinks[job.outputs[0]] = {&screen, open};
   shown.report = run_frame(job, context);
+  // What a screen cannot hold is not lost to any file.
+  for (auto* lines : {&shown.report.notes, &shown.report.warnings})
+    std::erase_if(*lines, [&](const std::string& line) { return line.starts_with(job.outputs[0] + ": "); });
   draw(shown, bands, context.pool);
   return shown;
 }

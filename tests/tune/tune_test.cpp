@@ -61,6 +61,11 @@ TEST_F(Tune, ShowsTheGlowOfThePlainMaths) {
             0);
 }
 
+TEST_F(Tune, SaysNothingOfWhatOnlyTheScreenCannotHold) {
+  Tuner tuner(sample("display_p3.jpg") + " --no-browser");
+  EXPECT_EQ(tuner.picture().facts()["notes"], Json::array());
+}
+
 TEST_F(Tune, HasAControlForEveryFieldWhoseSliderStaysInRange) {
   Tuner tuner("b.exr e.exr --no-browser");
   const Json fields = tuner.send("GET", tuner.root + "setup").facts()["fields"];
