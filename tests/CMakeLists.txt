@@ -2,16 +2,19 @@ find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
+add_library(glow_test_support OBJECT support/cli.cpp support/containers.cpp support/core_driver.cpp support/image.cpp
+                                     support/parser_checks.cpp support/reference.cpp)
+target_include_directories(glow_test_support PUBLIC .)
+target_compile_definitions(glow_test_support PRIVATE GLOW_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                     GLOW_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_link_libraries(glow_test_support PUBLIC glow glow_sequence GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
+                                               nlohmann_json::nlohmann_json PkgConfig::lcms ZLIB::ZLIB)
+
+# Each file has a namespace of its own, so that compiled together they cannot call each other's helpers.
 file(GLOB test_sources CONFIGURE_DEPENDS */*_test.cpp)
-add_executable(glow_tests ${test_sources} support/cli.cpp support/containers.cpp support/core_driver.cpp support/image.cpp
-                          support/parser_checks.cpp support/reference.cpp)
-target_include_directories(glow_tests PRIVATE .)
-target_link_libraries(glow_tests PRIVATE glow glow_sequence glow_toml_parser GTest::gtest_main OpenEXR::OpenEXR OpenImageIO::OpenImageIO
-                                         nlohmann_json::nlohmann_json PkgConfig::lcms ZLIB::ZLIB)
-set_source_files_properties(${test_sources} PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(
-  support/cli.cpp PROPERTIES COMPILE_DEFINITIONS
-                             "GLOW_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GLOW_BIN_DIR=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\"")
+add_executable(glow_tests ${test_sources})
+target_compile_options(glow_tests PRIVATE -O0)
+target_link_libraries(glow_tests PRIVATE glow_test_support glow_toml_parser)
 add_dependencies(glow_tests glowtool)
 
 gtest_discover_tests(glow_tests DISCOVERY_TIMEOUT 60)

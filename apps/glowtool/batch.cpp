@@ -10,7 +10,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading =
+constexpr const char* batch_heading =
     R"(Runs each line of LIST as a glowtool command line, in one process and in order.
 
   glowtool batch LIST [options]
@@ -99,7 +99,7 @@ int batch_command(const Words& words, Context& context) {
   std::string list;
   std::string& json_path = context.reports.json_path;
   int threads = 0;
-  Parser parser(heading);
+  Parser parser(batch_heading);
   parser.positional("LIST", list);
   parser.threads_option(threads);
   parser.quiet_option(console);

@@ -10,14 +10,14 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(Lists what --device can name, and why a device cannot be used.
+constexpr const char* devices_heading = R"(Lists what --device can name, and why a device cannot be used.
 
   glowtool devices)";
 
 }  // namespace
 
 int devices_command(const Words& words, Context& context) {
-  Parser parser(heading);
+  Parser parser(devices_heading);
   parser.json_option("The same facts for a program.", context.reports);
   if (!parser.parse(words, context.console)) return 0;
   context.reports.promise_json();

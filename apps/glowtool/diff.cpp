@@ -13,7 +13,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading =
+constexpr const char* diff_heading =
     R"(Compares files, sequences or folder trees with golden ones, over all parts and channels.
 
   glowtool diff GOLDEN ACTUAL [options]
@@ -22,8 +22,6 @@ A sample differs where it is further from the golden one than both --abs and --r
 against anything else differs, identifiers must be equal, and so must channels, windows and parts.
 
 Exit status: 0 same, 1 different, 2 could not compare.)";
-
-using Text = const std::string&;
 
 bool is_percent(Text text) { return text.ends_with('%'); }
 double number_in(Text text, double highest) {
@@ -79,7 +77,7 @@ int diff_command(const Words& words, Context& context) {
   bool update = false;
   int threads = 0;
   CompareOptions options;
-  Parser parser(heading);
+  Parser parser(diff_heading);
   parser.positional("GOLDEN", golden);
   parser.positional("ACTUAL", actual);
   add_tolerances(parser, options);

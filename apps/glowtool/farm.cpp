@@ -10,7 +10,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(Prints a farm job that runs a sequence in chunks of frames.
+constexpr const char* farm_heading = R"(Prints a farm job that runs a sequence in chunks of frames.
 
   glowtool farm slurm  BEAUTY [MASK] -o OUT [options] | sbatch
   glowtool farm openjd BEAUTY [MASK] -o OUT [options] > job.json
@@ -31,7 +31,7 @@ int farm_command(const Words& words, Context& context) {
   FarmJob farm{.program = std::filesystem::read_symlink("/proc/self/exe"),
                .folder = std::filesystem::current_path()};
   JobOptions options;
-  Parser parser(heading);
+  Parser parser(farm_heading);
   parser.positional("SCHEDULER", scheduler);
   parser.group("Farm");
   parser.option("--chunk", "N", "Frames to a task; more where there would be over 1000 tasks. Default: 10.",

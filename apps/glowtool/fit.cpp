@@ -12,7 +12,8 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(Finds the look that turns BEFORE into AFTER, and says how close it came.
+constexpr const char* fit_heading =
+    R"(Finds the look that turns BEFORE into AFTER, and says how close it came.
 
   glowtool fit BEFORE AFTER [MASK] -o match.toml [options]
   glowtool fit bloom-off.png bloom-on.png -o game.toml --report match.png
@@ -38,7 +39,7 @@ int fit_command(const Words& words, Context& context) {
   std::string output;
   std::string report;
   int threads = 0;
-  Parser parser(heading);
+  Parser parser(fit_heading);
   parser.option("-o,--output", "FILE", "The look file to write.", output);
   parser.option("--report", "FILE",
                 "An image of the target, the match, their difference and the halo's profile.", report);

@@ -12,7 +12,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(glowtool adds glow to rendered images.
+constexpr const char* glow_heading = R"(glowtool adds glow to rendered images.
 
   glowtool BEAUTY [MASK] -o OUT [options]
 
@@ -164,7 +164,7 @@ int glow_command(const Words& words, Context& context) {
   int threads = 0;
   bool dry_run = false;
   std::string& json_path = context.reports.json_path;
-  Parser parser(heading);
+  Parser parser(glow_heading);
   options.add_look(parser);
   options.add_inputs(parser);
   options.add_outputs(parser);

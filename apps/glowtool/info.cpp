@@ -13,7 +13,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading =
+constexpr const char* info_heading =
     R"(Prints a file's layers, windows, colour space and Cryptomatte names, and what would glow.
 
   glowtool info FILE [MASK] [options])";
@@ -136,7 +136,7 @@ struct Description {
 
 int info_command(const Words& words, Context& context) {
   JobOptions options;
-  Parser parser(heading);
+  Parser parser(info_heading);
   parser.json_option("The same facts for a program.", context.reports);
   options.add_inputs(parser);
   options.add_look(parser);

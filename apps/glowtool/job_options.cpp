@@ -12,7 +12,6 @@
 
 namespace glow::app {
 
-using Text = const std::string&;
 using Times = Parser::Times;
 
 namespace {

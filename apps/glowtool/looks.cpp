@@ -9,7 +9,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading = R"(Lists the built-in looks, or prints one as a look file.
+constexpr const char* looks_heading = R"(Lists the built-in looks, or prints one as a look file.
 
   glowtool looks
   glowtool looks neon > mine.toml
@@ -19,7 +19,7 @@ constexpr const char* heading = R"(Lists the built-in looks, or prints one as a 
 
 int looks_command(const Words& words, Context& context) {
   std::string name;
-  Parser parser(heading);
+  Parser parser(looks_heading);
   parser.positional("NAME", name);
   parser.json_option("The looks, each with its text.", context.reports);
   if (!parser.parse(words, context.console)) return 0;

@@ -17,6 +17,9 @@ class Option;
 
 namespace glow::app {
 
+/// What an option's handler is given.
+using Text = const std::string&;
+
 /// A command's options, on CLI11. Values reach their handlers as text, whose errors are given the option's
 /// name.
 class Parser {

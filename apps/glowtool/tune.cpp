@@ -12,7 +12,7 @@
 namespace glow::app {
 namespace {
 
-constexpr const char* heading =
+constexpr const char* tune_heading =
     R"(Finds a look by eye, on a page in your browser. Prints the page's address, and runs until Ctrl-C.
 
   glowtool tune BEAUTY [MASK] [options] --save mine.toml
@@ -37,7 +37,7 @@ int tune_command(const Words& words, Context& context) {
   TuneSession::Start start;
   bool no_browser = false;
   int threads = 0;
-  Parser parser(heading);
+  Parser parser(tune_heading);
   parser.option("--save", "FILE", "The look file that the page's Save writes.", start.save_path);
   parser.flag("--no-browser", "Only print the address.", no_browser);
   options.add_look(parser);

@@ -8,7 +8,7 @@ namespace {
 // Sigmas, as shares of the height. The first spans a lamp and its rim, and the second tells night from day.
 constexpr double nearby_sigma = 0.015;
 constexpr double around_sigma = 0.15;
-constexpr double cutoff = 4;
+constexpr double recovery_cutoff = 4;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ PlannedHeadroom plan_headroom(const Recovery& recovery, const Geometry& geometry
   const auto blurred = [&](std::string name, double share) {
     const Level level = levels.level_for(sigma_of(share));
     const Path path{sources.at({recovery.bright}, level, recovery.edge),
-                    levels.blur(level, sigma_of(share), cutoff, 1)};
+                    levels.blur(level, sigma_of(share), recovery_cutoff, 1)};
     return std::pair(plan.add_buffer({std::move(name), levels.box(level), Filter{{path}}}), level);
   };
   const auto [nearby, level] = blurred("light nearby", nearby_sigma);

@@ -10,7 +10,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::glow_test {
 namespace {
 
 using Library = Cli;
@@ -309,4 +309,4 @@ TEST_F(Library, DepthAHoldoutAndTheLensGiveWhatTheProgramDoes) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::glow_test

@@ -9,7 +9,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::gpu_memory_test {
 namespace {
 
 using Settings = std::vector<std::pair<std::string, std::string>>;
@@ -274,4 +274,4 @@ TEST_F(OnCuda, AViewThatIsNotWhatItSaysIsRefused) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::gpu_memory_test

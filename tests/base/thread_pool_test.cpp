@@ -6,7 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
-namespace glow {
+namespace glow::thread_pool_test {
 namespace {
 
 TEST(ThreadPool, NestedLoopsCommitInOrder) {
@@ -46,4 +46,4 @@ TEST(ThreadPool, AFailureEndsTheLoopAndTheFirstIsReported) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::thread_pool_test

@@ -4,7 +4,7 @@
 #include "support/containers.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::diff_test {
 namespace {
 
 class Diff : public Cli {
@@ -178,4 +178,4 @@ TEST_F(Diff, StaysWithinTheLimitOnOpenFiles) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::diff_test

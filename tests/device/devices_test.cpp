@@ -1,7 +1,7 @@
 #include "support/cli.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::devices_test {
 namespace {
 
 const std::string mocked = "LD_LIBRARY_PATH=$(dirname \"$(command -v glowtool)\")/../mock ";
@@ -78,4 +78,4 @@ INSTANTIATE_TEST_SUITE_P(, OnEachGpu, testing::Values("cuda", "opencl"),
                          [](const auto& test) { return test.param; });
 
 }  // namespace
-}  // namespace test
+}  // namespace test::devices_test

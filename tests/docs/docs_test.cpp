@@ -4,7 +4,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::docs_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -71,4 +71,4 @@ TEST_F(Docs, HelpHasTheCommonCaseOnItsFirstScreen) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::docs_test

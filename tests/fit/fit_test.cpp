@@ -8,7 +8,7 @@
 #include "support/json.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::fit_test {
 namespace {
 
 constexpr int width = 160;
@@ -248,4 +248,4 @@ TEST_F(Fit, ReportsTheTargetTheMatchTheirDifferenceAndTheProfile) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::fit_test

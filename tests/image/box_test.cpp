@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "image/part.h"
 
-namespace glow {
+namespace glow::box_test {
 namespace {
 
 TEST(Windows, OverlapAndHull) {
@@ -42,4 +42,4 @@ TEST(Windows, OnesPastTheLimitsAreRefused) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::box_test

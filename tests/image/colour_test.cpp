@@ -2,7 +2,7 @@
 
 #include "image/colour_space.h"
 
-namespace glow {
+namespace glow::image_colour_test {
 namespace {
 
 // The figures are those of ITU-R BT.709, BT.2020 and BT.2087.
@@ -32,4 +32,4 @@ TEST(ColourSpaces, LabelsComeBackAsTheyWent) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::image_colour_test

@@ -7,7 +7,7 @@
 #include <random>
 #include <set>
 
-namespace glow {
+namespace glow::pixels_test {
 namespace {
 
 std::array<std::byte, 1 << 16> memory alignas(16);
@@ -89,4 +89,4 @@ TEST(Views, PartsLieWhereTheyShould) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::pixels_test

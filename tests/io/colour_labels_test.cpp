@@ -5,7 +5,7 @@
 #include "support/cli.h"
 #include "support/containers.h"
 
-namespace test {
+namespace test::colour_labels_test {
 namespace {
 
 using ColourLabels = Cli;
@@ -223,4 +223,4 @@ TEST_F(ColourLabels, InfoAndDiffReadThemToo) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::colour_labels_test

@@ -9,7 +9,7 @@
 #include "support/cli.h"
 #include "support/containers.h"
 
-namespace test {
+namespace test::corpus_test {
 namespace {
 
 class PublicFiles : public Cli {
@@ -202,4 +202,4 @@ TEST_F(Everyday, RecoveryLightsUpTheNightAndLeavesTheDay) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::corpus_test

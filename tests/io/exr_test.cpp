@@ -13,7 +13,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::exr_test {
 namespace {
 
 using Exr = Cli;
@@ -281,4 +281,4 @@ TEST_F(Exr, TheGlowAloneAsAFileAndAsALayer) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::exr_test

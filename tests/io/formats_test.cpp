@@ -4,7 +4,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::formats_test {
 namespace {
 
 using Formats = Cli;
@@ -208,4 +208,4 @@ TEST_F(Formats, OnlyTheRarerFormatsLoadOpenImageIo) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::formats_test

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "support/cli.h"
 
-namespace glow {
+namespace glow::frames_test {
 namespace {
 
 TEST(FramePattern, EverySpelling) {
@@ -46,4 +46,4 @@ TEST(FrameRanges, RandomSetsSurviveBeingPrinted) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::frames_test

@@ -1,7 +1,7 @@
 #include "support/cli.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::layers_test {
 namespace {
 
 std::string rgb(const std::string& layer, const std::string& letters = "RGB") {
@@ -89,4 +89,4 @@ TEST_F(Layers, InfoDescribesThem) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::layers_test

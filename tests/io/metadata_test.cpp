@@ -5,7 +5,7 @@
 #include "support/cli.h"
 #include "support/containers.h"
 
-namespace test {
+namespace test::metadata_test {
 namespace {
 
 using Metadata = Cli;
@@ -118,4 +118,4 @@ TEST_F(Metadata, AReplacedOutputKeepsItsGroup) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::metadata_test

@@ -7,7 +7,7 @@
 #include "support/cli.h"
 #include "support/containers.h"
 
-namespace test {
+namespace test::png_jpeg_test {
 namespace {
 
 using Png = Cli;
@@ -160,4 +160,4 @@ TEST_F(Jpeg, ACutAnywhereIsAnError) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::png_jpeg_test

@@ -3,7 +3,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::strain_test {
 namespace {
 
 using Strain = Cli;
@@ -115,4 +115,4 @@ TEST_F(MemoryLimits, AnyLimitGivesAResultOrARefusal) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::strain_test

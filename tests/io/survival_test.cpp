@@ -6,7 +6,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::survival_test {
 namespace {
 
 const std::vector<std::string> extensions{".exr", ".png", ".tif", ".jpg", ".tga", ".webp", ".hdr", ".dpx"};
@@ -252,4 +252,4 @@ TEST_F(Survival, TwoRunsOnOneOutputLeaveOneWholeFile) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::survival_test

@@ -8,7 +8,7 @@
 #include "look/look_file.h"
 #include "support/cli.h"
 
-namespace test {
+namespace test::look_test {
 namespace {
 
 using glow::Animated;
@@ -163,4 +163,4 @@ TEST_F(Looks, BuffersShowEveryStage) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::look_test

@@ -4,7 +4,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::migration_test {
 namespace {
 
 using Migration = Cli;
@@ -48,4 +48,4 @@ TEST_F(Migration, SkipExistingKnowsAFormatOneOutput) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::migration_test

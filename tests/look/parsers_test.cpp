@@ -7,7 +7,7 @@
 
 #include "support/parser_checks.h"
 
-namespace test {
+namespace test::parsers_test {
 namespace {
 
 TEST(Parsers, RefuseATextOrKeepItsMeaning) {
@@ -53,4 +53,4 @@ TEST(Parsers, RefuseATextOrKeepItsMeaning) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::parsers_test

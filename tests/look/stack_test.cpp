@@ -4,7 +4,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::stack_test {
 namespace {
 
 class Stacks : public Cli {
@@ -147,4 +147,4 @@ TEST_F(Stacks, AKeyInTheWrongPlaceIsToldWhereToGo) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::stack_test

@@ -1,7 +1,7 @@
 #include "support/containers.h"
 #include "support/movies.h"
 
-namespace test {
+namespace test::animation_test {
 namespace {
 
 class MovieAnimations : public WithFfmpeg {
@@ -96,4 +96,4 @@ TEST_F(MovieAnimations, AStillOfOneNeedsNoFfmpeg) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::animation_test

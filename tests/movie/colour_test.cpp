@@ -5,7 +5,7 @@
 #include "support/movies.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::movie_colour_test {
 namespace {
 
 struct Standard {
@@ -228,4 +228,4 @@ TEST_F(MovieColour, DitherStandsStill) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::movie_colour_test

@@ -1,7 +1,7 @@
 // A movie appears whole or not at all.
 #include "support/movies.h"
 
-namespace test {
+namespace test::failure_test {
 namespace {
 
 class MovieFailures : public WithFfmpeg {
@@ -117,4 +117,4 @@ TEST_F(MovieFailures, ANameIsOnlyAName) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::failure_test

@@ -2,7 +2,7 @@
 #include "support/json.h"
 #include "support/movies.h"
 
-namespace test {
+namespace test::movie_test {
 namespace {
 
 using Movies = WithFfmpeg;
@@ -191,4 +191,4 @@ TEST_F(Movies, TakeNoMoreMemoryForMoreFrames) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::movie_test

@@ -10,7 +10,7 @@
 #include "plan/merge.h"
 #include "plan/resize.h"
 
-namespace glow {
+namespace glow::filter_test {
 namespace {
 
 using Signal = std::map<int, double>;
@@ -90,4 +90,4 @@ TEST(Filters, EdgesPutTheRightPixelOutside) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::filter_test

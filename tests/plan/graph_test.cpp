@@ -6,7 +6,7 @@
 #include "plan/stack.h"
 #include "support/plans.h"
 
-namespace glow {
+namespace glow::graph_test {
 namespace {
 
 using test::plan_of;
@@ -143,4 +143,4 @@ TEST(StackedPlan, DoesTheWorkOfEachImageOnce) {
 }
 
 }  // namespace
-}  // namespace glow
+}  // namespace glow::graph_test

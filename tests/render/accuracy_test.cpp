@@ -10,7 +10,7 @@
 #include "support/plans.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::accuracy_test {
 namespace {
 
 using Accuracy = Cli;
@@ -303,4 +303,4 @@ TEST_F(Accuracy, SkippingBlackChangesNothing) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::accuracy_test

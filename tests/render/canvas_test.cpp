@@ -8,7 +8,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::canvas_test {
 namespace {
 
 using Accuracy = Cli;
@@ -159,4 +159,4 @@ TEST(Canvas, BandsOfTheOutputShareOutTheRowsOfTheInput) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::canvas_test

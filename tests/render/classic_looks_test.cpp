@@ -5,7 +5,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::classic_looks_test {
 namespace {
 
 constexpr int width = 301;
@@ -142,4 +142,4 @@ TEST_F(ClassicLooks, InEightBits) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::classic_looks_test

@@ -5,7 +5,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::complaints_test {
 namespace {
 
 using Complaints = Cli;
@@ -121,4 +121,4 @@ TEST_F(Complaints, AHaloOverNothingSurvivesInPng) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::complaints_test

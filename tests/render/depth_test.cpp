@@ -6,7 +6,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::depth_test {
 namespace {
 
 using Accuracy = Cli;
@@ -147,4 +147,4 @@ TEST_F(Depth, WrongNamesToExcludeOrProtectAreRefused) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::depth_test

@@ -8,7 +8,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::ghosts_test {
 namespace {
 
 using Lens = Cli;
@@ -152,4 +152,4 @@ TEST_F(LensLooks, AreTheSamePictureAtAnyResolutionAndPixelAspect) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::ghosts_test

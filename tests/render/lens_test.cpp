@@ -10,7 +10,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::lens_test {
 namespace {
 
 using Lens = Cli;
@@ -252,4 +252,4 @@ TEST_F(LensFiles, LieBesideTheirLookFileAndAreChecked) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::lens_test

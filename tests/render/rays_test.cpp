@@ -6,7 +6,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::rays_test {
 namespace {
 
 using Lens = Cli;
@@ -164,4 +164,4 @@ TEST_F(Rays, TheCentreMayBeAnimatedAndIsRecorded) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::rays_test

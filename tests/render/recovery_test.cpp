@@ -6,7 +6,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::recovery_test {
 namespace {
 
 using Accuracy = Cli;
@@ -131,4 +131,4 @@ TEST_F(Recovery, IsOnlyForABeautyThatHasClipped) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::recovery_test

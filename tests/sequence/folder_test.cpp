@@ -5,7 +5,7 @@
 #include "support/cli.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::folder_test {
 namespace {
 
 class Folders : public Cli {
@@ -122,4 +122,4 @@ TEST_F(Folders, AnOptionAppliesToTheFilesThatCanTakeIt) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::folder_test

@@ -7,7 +7,7 @@
 #include "support/cli.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::sequence_test {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -184,4 +184,4 @@ TEST_F(Sequences, RandomWordsSurviveQuoting) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::sequence_test

@@ -6,7 +6,7 @@
 #include "support/cli.h"
 #include "support/reference.h"
 
-namespace test {
+namespace test::alpha_test {
 namespace {
 
 using Alpha = Cli;
@@ -161,4 +161,4 @@ TEST_F(Alpha, AFaintHaloInEightBitsHasNoRings) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::alpha_test

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace test {
+namespace test::decoded_files_test {
 namespace {
 
 using glow::Plane;
@@ -53,4 +53,4 @@ TEST(DecodedFiles, DecodeEachSampleOnceAndForgetOnlyWhatIsNotInUse) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::decoded_files_test

@@ -3,7 +3,7 @@
 #include "support/cli.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::guesses_test {
 namespace {
 
 class Guesses : public Cli {
@@ -71,4 +71,4 @@ TEST_F(Guesses, AFarmJobCarriesThemAndInfoPrintsThem) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::guesses_test

@@ -7,7 +7,7 @@
 #include "io/cryptomatte.h"
 #include "support/cli.h"
 
-namespace test {
+namespace test::objects_test {
 namespace {
 
 const std::vector<std::string> names{"lamp", "a,b \"c\"", "равнина", "st*r", "star", "x=y"};
@@ -217,4 +217,4 @@ TEST_F(Objects, AThousandTermsTakeLittleMemory) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::objects_test

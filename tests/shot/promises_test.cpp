@@ -4,7 +4,7 @@
 #include "support/cli.h"
 #include "support/json.h"
 
-namespace test {
+namespace test::promises_test {
 namespace {
 
 class Promises : public Cli {
@@ -152,4 +152,4 @@ TEST_F(Promises, ABatchSeesAKernelChangeThatKeepsItsTimeAndSize) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::promises_test

@@ -2,7 +2,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::source_test {
 namespace {
 
 class Source : public Cli {
@@ -153,4 +153,4 @@ TEST_F(Source, OctavesAddUpToTheGlow) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::source_test

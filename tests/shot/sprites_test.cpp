@@ -5,7 +5,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::sprites_test {
 namespace {
 
 using Sprites = Cli;
@@ -159,4 +159,4 @@ TEST_F(Sprites, WhatCannotWorkIsRefused) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::sprites_test

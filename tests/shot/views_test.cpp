@@ -4,7 +4,7 @@
 
 #include "support/cli.h"
 
-namespace test {
+namespace test::views_test {
 namespace {
 
 using Viewing = Cli;
@@ -190,4 +190,4 @@ TEST_F(Viewing, OnlyIntegersAreChangedAndOptionsAreNeverDropped) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::views_test

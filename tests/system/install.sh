@@ -44,5 +44,9 @@ try_example() {
 "$root/dev" exec cmake --install "$root/build" --prefix "$scratch/installed" >/dev/null
 try_example found -DCMAKE_PREFIX_PATH="$scratch/installed"
 try_example unpacked -DCMAKE_PREFIX_PATH="$scratch/any where"
-try_example fetched -DCMAKE_PREFIX_PATH="$root/.env" -DGLOWTOOL_REPOSITORY="file://$root" -DGLOWTOOL_TAG="$(git -C "$root" rev-parse HEAD)"
+fetching=(-DCMAKE_PREFIX_PATH="$root/.env" -DGLOWTOOL_REPOSITORY="file://$root" -DGLOWTOOL_TAG="$(git -C "$root" rev-parse HEAD)")
+# The kernels take minutes and all have one rule, so one is compiled here and the rest come from the checkout.
+"$root/dev" exec cmake -S library -B one_kernel -G Ninja "${fetching[@]}" >/dev/null
+"$root/dev" exec cmake --build one_kernel --target glow_copy_cpu_kernel | tail -n 1
+try_example fetched "${fetching[@]}" -DGLOW_KERNELS_FROM="$root/build"
 echo "the archive and the library work"

@@ -8,7 +8,7 @@
 #include "support/reference.h"
 #include "support/tuner.h"
 
-namespace test {
+namespace test::tune_test {
 namespace {
 
 class Tune : public Cli {
@@ -265,4 +265,4 @@ TEST_F(Tune, FailsBeforeItListens) {
 }
 
 }  // namespace
-}  // namespace test
+}  // namespace test::tune_test

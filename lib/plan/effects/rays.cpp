@@ -8,7 +8,7 @@
 namespace glow {
 namespace {
 
-constexpr double cutoff = 4;
+constexpr double rays_cutoff = 4;
 
 double diagonal(const Box& box, const Geometry& geometry) {
   return std::hypot(box.width() * geometry.pixel_aspect, box.height());
@@ -21,7 +21,7 @@ std::pair<NodeId, Level> blurred_source(EffectPlanner& planner, std::string name
                     std::max(halvings_for_detail(stored.y) - spare, 0)};
   const Levels levels(planner.geometry, Edge::black);
   return {planner.add(std::move(name), levels.box(level),
-                      Path{planner.source_in_frame(level), levels.blur(level, stored, cutoff, 1)}),
+                      Path{planner.source_in_frame(level), levels.blur(level, stored, rays_cutoff, 1)}),
           level};
 }
 

@@ -21,7 +21,7 @@ constexpr std::array strides{points * points, points, 1};
 
 /// Where a cube is checked. There is one near each face, because a kink often cuts only a corner off.
 constexpr std::array<Rgb, 4> probes{{{0.5, 0.5, 0.5}, {0.8, 0.4, 0.15}, {0.15, 0.8, 0.4}, {0.4, 0.15, 0.8}}};
-constexpr float tolerance = 0.4F / 255;
+constexpr float cube_tolerance = 0.4F / 255;
 
 RgbPlanes row_of_pixels(size_t count) {
   return each_plane(
@@ -142,7 +142,7 @@ class BakedTransform {
       for (size_t at = i * probes.size(); at < (i + 1) * probes.size(); ++at) {
         for (size_t c = 0; c < 3; ++c)
           is_close =
-              is_close && std::abs(got[c].row<float>(0)[at] - wanted[c].row<float>(0)[at]) <= tolerance;
+              is_close && std::abs(got[c].row<float>(0)[at] - wanted[c].row<float>(0)[at]) <= cube_tolerance;
       }
       states_[cubes[i]].store(is_close ? State::close : State::too_far, std::memory_order_release);
     }
