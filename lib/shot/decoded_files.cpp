@@ -75,8 +75,12 @@ class DecodedFiles::File final : public ReaderView {
 std::shared_ptr<const Reader> DecodedFiles::get(const std::string& key, const Opener& open) {
   const std::scoped_lock lock(mutex_);
   const auto known = std::ranges::find(files_, key, &Entry::key);
-  known == files_.end() ? files_.push_front({key, std::make_shared<File>(open())})
-                        : files_.splice(files_.begin(), files_, known);
+  if (known == files_.end()) {
+    const auto file = std::make_shared<File>(open());
+    files_.push_front({key, file});
+  } else {
+    files_.splice(files_.begin(), files_, known);
+  }
   files_.front().is_in_use = true;
   return files_.front().file;
 }
