@@ -19,11 +19,9 @@ struct HelpGroup {
   std::vector<Option> options;
 };
 
-enum class HelpStyle { text, markdown, man, names };
-
-/// What follows "--help=", or "true" for a bare --help.
-HelpStyle parse_help_style(std::string_view text);
-
-std::string help_page(const std::string& heading, const std::vector<HelpGroup>& groups, HelpStyle style);
+/// `request` is "true" for a bare --help, which gets one screen. Otherwise it is what follows "--help=": all,
+/// markdown, man or names for every option in that form, or any other word for the options that mention it.
+std::string help_page(const std::string& heading, const std::vector<HelpGroup>& groups,
+                      std::string_view request);
 
 }  // namespace glow::app

@@ -128,9 +128,11 @@ void Parser::json_option(std::string_view help, Reports& reports) {
 }
 
 bool Parser::parse(const Words& words, Console& console) {
-  std::optional<HelpStyle> help;
+  std::optional<std::string> help;
   bool version = false;
-  flag("-h,--help", "Print this help.", [&](const std::string& style) { help = parse_help_style(style); });
+  flag("-h,--help",
+       "Print a screen of help; --help=all has every option, and --help=WORD those that mention it.",
+       [&](Text request) { help = request; });
   flag("--version", "Print the version.", version);
   // Even if another option is wrong, so that the report can say so.
   const auto take_json_path = [&] {

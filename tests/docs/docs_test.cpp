@@ -63,11 +63,40 @@ TEST_F(Docs, GeneratedPagesAreUpToDate) {
   EXPECT_EQ(result.status, 0) << "run ./dev docs\n" << result.out << result.err;
 }
 
-TEST_F(Docs, HelpHasTheCommonCaseOnItsFirstScreen) {
-  const std::string screen = glowtool("--help | head -24").out;
+TEST_F(Docs, HelpFitsAScreenAndLeadsToEveryOption) {
+  const std::string screen = glowtool("--help").out;
+  EXPECT_LE(std::ranges::count(screen, '\n'), 24);
   for (const std::string part :
-       {"glowtool beauty.exr emission.exr -o out.exr", "--strength", "diff ", "Exit status"})
+       {"glowtool beauty.exr emission.exr -o out.exr", "--strength", "diff ", "Exit status", "--help=all"})
     EXPECT_TRUE(holds(screen, part));
+
+  for (const auto& [command, own_option] : {std::pair<std::string, std::string>{"tune", "--no-browser"},
+                                            {"fit", "--report FILE"},
+                                            {"farm", "--chunk"},
+                                            {"info", "--json"},
+                                            {"batch", "--threads"},
+                                            {"diff", "--update"}}) {
+    const std::string page = glowtool(command + " --help").out;
+    EXPECT_LE(std::ranges::count(page, '\n'), 32) << command;
+    EXPECT_TRUE(holds(page, own_option));
+  }
+
+  const std::string all = glowtool("--help=all").out;
+  std::istringstream names(glowtool("--help=names").out);
+  int count = 0;
+  for (std::string name; names >> name; ++count) EXPECT_TRUE(holds(all, " " + name));
+  EXPECT_GT(count, 80);
+}
+
+TEST_F(Docs, HelpFindsOptionsByAWord) {
+  const std::string page = glowtool("--help=cryptomatte").out;
+  EXPECT_TRUE(holds(page, "--crypto "));
+  EXPECT_TRUE(holds(page, "--protect "));
+  EXPECT_EQ(page.find("--strength"), std::string::npos);
+
+  const Result result = shell("glowtool --help=walrus");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_TRUE(holds(result.err, "no option mentions 'walrus'"));
 }
 
 }  // namespace
