@@ -116,7 +116,7 @@ TEST_F(Sequences, SignalsLeaveOnlyWholeFrames) {
     // With job control, because otherwise bash starts a background job deaf to SIGINT.
     const Result result = shell(
         fmt::format("set -m; rm -rf out; mkdir out; glowtool $DATA/beauty.exr $DATA/mask.exr --frames "
-                    "1-100000 -o out/o.####.exr & "
+                    "1-9000 -o out/o.####.exr & "
                     "until [ -e out/o.0002.exr ] || ! kill -0 $!; do sleep 0.01; done; kill -{} $!; wait $!",
                     name));
     EXPECT_EQ(result.status, 128 + number);
