@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 project(glowtool VERSION 0.1.0 LANGUAGES C CXX)
+
+# A cross compiler may be one release behind, as conda-forge's are.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "glowtool needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(GLOW_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(GLOW_CORE_ONLY "Build only the renderer, which knows no files" OFF)
@@ -8,7 +13,7 @@ option(GLOW_PYTHON "Build the Python module" OFF)
 set(GLOW_SANITIZE "" CACHE STRING "The value for -fsanitize, such as address,undefined or thread")
 set(GLOW_KERNELS_FROM "" CACHE PATH "Another build of this source, whose kernels are used instead of compiling them")
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

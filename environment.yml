@@ -3,8 +3,8 @@ name: glowtool
 channels:
   - conda-forge
 dependencies:
-  - gxx=14
-  - cmake>=3.28
+  - gxx=16
+  - cmake>=4.4
   - ninja
   - pkg-config
   - openexr=3.4

@@ -19,5 +19,5 @@ install(FILES apps/glowtool/glowtool.bash DESTINATION share/bash-completion/comp
 install(FILES LICENSE DESTINATION share/licenses/glowtool)
 
 install(EXPORT glowtool NAMESPACE glow:: FILE glowtoolConfig.cmake DESTINATION lib/cmake/glowtool)
-write_basic_package_version_file(glowtoolConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(glowtoolConfigVersion.cmake COMPATIBILITY SemanticVersion)
 install(FILES ${PROJECT_BINARY_DIR}/glowtoolConfigVersion.cmake DESTINATION lib/cmake/glowtool)

@@ -2,7 +2,7 @@
 # library glow_NAME, from all its files unless some are named. A layer's include path holds only its own folder
 # and those that it uses, so that the compiler enforces the architecture.
 function(glow_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS;SOURCES;WITHOUT")
+  cmake_parse_arguments(PARSE_ARGN arg "" "" "USES;LINKS;SOURCES;WITHOUT")
   list(TRANSFORM arg_SOURCES PREPEND ${name}/ OUTPUT_VARIABLE sources)
   if(NOT sources)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)

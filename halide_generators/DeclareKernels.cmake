@@ -1,6 +1,6 @@
 # Writes kernels.h from the prototypes that Halide has generated, so that a kernel's arguments are passed by
 # the names that its generator gives them. Run with -P, in the folder of the generated files.
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 4.4)
 include(${CMAKE_CURRENT_BINARY_DIR}/kernel_list.cmake)
 
 # Appends to `text` a struct with a member for each parameter. Parameters NAME_0, NAME_1 and so on are an array.

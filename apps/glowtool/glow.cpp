@@ -106,9 +106,7 @@ class Reporter {
     const auto is_about_the_movie = [&](const auto& sink) { return message.starts_with(sink.first + ": "); };
     if (std::ranges::any_of(job.sinks, is_about_the_movie)) return message;
     if (has_frames()) return fmt::format("frame {}: {}", *job.frame, message);
-    return sequence_.is_still() || message.find(job.beauty) != std::string::npos
-               ? message
-               : job.beauty + ": " + message;
+    return sequence_.is_still() || message.contains(job.beauty) ? message : job.beauty + ": " + message;
   }
 
   /// The first frame speaks for a sequence. The files of a folder may each be read in their own way.

@@ -31,8 +31,7 @@ std::string wrapped(std::string_view text, size_t indent, size_t width) {
 
 std::string escaped(std::string_view text, std::string_view special) {
   std::string result;
-  for (const char letter : text)
-    result += std::string(special.find(letter) != std::string_view::npos, '\\') + letter;
+  for (const char letter : text) result += std::string(special.contains(letter), '\\') + letter;
   return result;
 }
 
@@ -87,7 +86,7 @@ std::string options_about(std::string_view word, std::vector<HelpGroup> groups) 
     std::erase_if(group.options, [&](const HelpGroup::Option& option) {
       const std::string text =
           fmt::format("{} --{} {} {}", group.title, option.name, option.placeholder, option.description);
-      return lower(text).find(lower(word)) == std::string::npos;
+      return !lower(text).contains(lower(word));
     });
     if (!group.options.empty()) page += section(group, HelpStyle::text);
   }

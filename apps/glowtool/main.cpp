@@ -74,6 +74,7 @@ void end_cleanly_on_uncaught_errors(int failure_status) {
       std::fputs("glowtool: error: out of memory\n", stderr);
       std::_Exit(status);
     } catch (const std::exception& error) {
+      // NOLINTNEXTLINE(modernize-use-std-print): println would throw if standard error has failed too.
       std::fprintf(stderr, "glowtool: error: %s\n", error.what());
       std::_Exit(status);
     }

@@ -22,7 +22,7 @@ bool is_a_report(const std::string& path) {
   std::string start = read_start(path, 128);
   std::erase_if(start, [](char letter) { return letter == ' ' || letter == '\n'; });
   const auto starts_with = [&](std::string_view text) { return start.starts_with(text); };
-  return start.empty() || start.find("glowtooldiff") != std::string::npos ||
+  return start.empty() || start.contains("glowtooldiff") ||
          std::ranges::any_of(std::array{R"({"status":")", R"({"line":)", R"({"file":)"}, starts_with);
 }
 

@@ -25,7 +25,7 @@ Words other_options(Words given) {
   std::erase_if(given, [](std::string_view word) {
     const std::string_view name = word.substr(2, word.find('=') - 2);
     return is_listed("look,mask,view,display,view-look,exposure,save,no-browser,quiet", name) ||
-           std::ranges::count(look_fields(), name, &Field::name) > 0;
+           std::ranges::contains(look_fields(), name, &Field::name);
   });
   return given;
 }

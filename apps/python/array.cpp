@@ -54,7 +54,7 @@ std::string Array::dtype() const {
 Pixels Array::pixels(std::string_view axes, int images) const {
   const SampleType type = with_context(name_, [&] { return sample_type(dtype()); });
   const auto count = [&](char axis) -> int64_t {
-    return axes.find(axis) == std::string_view::npos ? 1 : array_.shape(axes.find(axis));
+    return axes.contains(axis) ? array_.shape(axes.find(axis)) : 1;
   };
   // The stride of a dimension of one may be anything, and is given the value that keeps the layout regular.
   const auto stride = [&](char axis, ptrdiff_t otherwise) {

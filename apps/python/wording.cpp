@@ -23,7 +23,7 @@ std::string in_python_terms(std::string message) {
   for (size_t at = message.find("--"); at != std::string::npos; at = message.find("--", at + 1)) {
     const size_t end = std::min(message.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", at), message.size());
     const std::string name = message.substr(at + 2, end - at - 2);
-    if (name == "threads" || std::ranges::count(look_fields(), name, &Field::name) > 0)
+    if (name == "threads" || std::ranges::contains(look_fields(), name, &Field::name))
       message.replace(at, end - at, keyword_of(name));
   }
   return to_utf8(one_line(message));

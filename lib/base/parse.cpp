@@ -9,7 +9,7 @@ namespace glow {
 
 double parse_number(std::string_view text, double lowest, double highest) {
   const auto number = to_number(text);
-  if (!number && text.find(',') != std::string_view::npos) {
+  if (!number && text.contains(',')) {
     fail_usage("'{}' is not a number; write decimals with a point", text);
   }
   if (!number || *number < lowest || *number > highest) {

@@ -25,7 +25,7 @@ std::optional<Number> parse(std::string_view text) {
 
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i) {
@@ -86,7 +86,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 bool is_listed(std::string_view list, std::string_view word) {
-  return std::ranges::count(split(list, ','), word) > 0;
+  return std::ranges::contains(split(list, ','), word);
 }
 
 std::optional<double> to_number(std::string_view text) { return parse<double>(text); }
@@ -105,7 +105,7 @@ std::vector<std::string> nearest_names(std::string_view name, std::span<const st
   std::vector<std::pair<size_t, std::string>> ranked;
   for (const std::string& candidate : candidates) {
     const std::string folded = lower(candidate);
-    const bool holds_name = folded.find(wanted) != std::string::npos;
+    const bool holds_name = folded.contains(wanted);
     ranked.emplace_back(edit_distance(wanted, folded) + (holds_name ? 0 : 1000), candidate);
   }
   std::ranges::sort(ranked);

@@ -21,7 +21,7 @@ void match_channels(const Part& golden, const Part& actual, PartMatch& match,
     match.actual_channels.push_back(found - actual.channels.begin());
   }
   for (const Channel& channel : actual.channels) {
-    if (std::ranges::count(golden.channels, channel.name, &Channel::name) == 0) {
+    if (!std::ranges::contains(golden.channels, channel.name, &Channel::name)) {
       failures.push_back(
           fmt::format("{}{}: the channel is not in the golden file", match.label, channel.name));
     }
@@ -42,7 +42,7 @@ void compare_headers(const Part& golden, const Part& actual, const std::string& 
   check("count of frames", [](const Part& part) { return part.has_more_frames ? "several" : "one"; });
   check("kind of alpha", [&](const Part& part) {
     const auto has_alpha = [](const Part& side) {
-      return std::ranges::count(side.channels, "A", &Channel::name) > 0;
+      return std::ranges::contains(side.channels, "A", &Channel::name);
     };
     return has_alpha(golden) && has_alpha(actual) && part.unassociated_alpha ? "straight" : "premultiplied";
   });
@@ -82,7 +82,7 @@ std::vector<PartMatch> match_parts(const Reader& golden, const Reader& actual,
     match_channels(part, *other, match, failures);
   }
   for (const Part& part : actual.parts()) {
-    if (by_name && std::ranges::count(golden.parts(), part.name, &Part::name) == 0) {
+    if (by_name && !std::ranges::contains(golden.parts(), part.name, &Part::name)) {
       failures.push_back(fmt::format("the part '{}' is not in the golden file", part.name));
     }
   }

@@ -97,8 +97,8 @@ std::vector<Pair> find_pairs(const std::string& golden, const std::string& actua
       fail("{}: does not exist; --update would create it", golden);
     if (is_there(golden) && fs::is_directory(golden) != fs::is_directory(actual))
       fail_usage("{} and {} must both be folders, or neither", golden, actual);
-    pairs = fs::is_directory(actual) ? pairs_in_folders(golden, actual)
-                                     : std::vector<Pair>{{actual, golden, actual}};
+    if (!fs::is_directory(actual)) return {{actual, golden, actual}};
+    pairs = pairs_in_folders(golden, actual);
   }
   if (pairs.empty()) fail("there are no images in {} or {}, so nothing was compared", golden, actual);
   return pairs;

@@ -28,9 +28,8 @@ std::string xml_text(const std::string& text) {
   replace_all(valid, "\uffff", "\\uffff");
   std::string escaped;
   for (const char letter : valid) {
-    escaped += std::string_view("<>&\"'").find(letter) == std::string_view::npos
-                   ? std::string(1, letter)
-                   : fmt::format("&#{};", int{letter});
+    escaped += std::string_view("<>&\"'").contains(letter) ? fmt::format("&#{};", int{letter})
+                                                           : std::string(1, letter);
   }
   return escaped;
 }

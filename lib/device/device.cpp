@@ -25,8 +25,7 @@ void Device::check(int status) const {
   if (is_cpu()) fail("a kernel failed: {}", last_kernel_message());
   const std::string message(trim(last_kernel_message()));
   const bool is_full = status == halide_error_code_device_malloc_failed ||
-                       message.find("OUT_OF_MEMORY") != std::string::npos ||
-                       message.find("ALLOCATION_FAILURE") != std::string::npos;
+                       message.contains("OUT_OF_MEMORY") || message.contains("ALLOCATION_FAILURE");
   throw Error(Error::Kind::device, fmt::format("{}: {}; use --device cpu", info_.id(),
                                                is_full ? "its memory is exhausted" : message));
 }

@@ -134,7 +134,7 @@ std::vector<Cryptomatte> find_cryptomattes(const Reader& reader, const Layers& l
             cryptomatte.name, {}, entry.cryptomatte.embedded, entry.cryptomatte.sidecar, meaning.view};
       described = true;
     }
-    if (!described && lower(cryptomatte.name).find("crypto") == std::string::npos) continue;
+    if (!described && !lower(cryptomatte.name).contains("crypto")) continue;
     const auto known = std::ranges::find_if(found, [&](const Cryptomatte& other) {
       return other.name == cryptomatte.name && other.view == cryptomatte.view;
     });

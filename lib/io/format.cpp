@@ -36,7 +36,7 @@ std::span<const Format> formats() {
   return all;
 }
 
-bool Format::holds(SampleType type) const { return std::ranges::count(types, type) > 0; }
+bool Format::holds(SampleType type) const { return std::ranges::contains(types, type); }
 
 const Codec* Format::find_codec(std::string_view codec) const {
   const auto found = std::ranges::find(codecs, codec, &Codec::name);

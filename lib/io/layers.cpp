@@ -51,7 +51,7 @@ std::string bare_name(const Layer& layer, const Part& part) {
 
 std::vector<Layer> layers_of(const Part& part, size_t index) {
   const auto is_bare_component = [](const Channel& channel) {
-    return channel.name.find('.') == std::string::npos && component_of(channel.name).value_or(3) < 3;
+    return !channel.name.contains('.') && component_of(channel.name).value_or(3) < 3;
   };
   const bool has_bare_colour = std::ranges::any_of(part.channels, is_bare_component);
   std::vector<Layer> layers;
@@ -165,7 +165,7 @@ const Layer* Layers::main(std::string_view option) const {
   // Any further layers are a TIFF's spare channels, or its later pages.
   if (!reader_.format().is_exr()) return layers_.data();
   const auto is_picture = [&](const Layer& layer) {
-    return layer.colour && lower(layer.name).find("crypto") == std::string::npos;
+    return layer.colour && !lower(layer.name).contains("crypto");
   };
   const auto is_rgb = [&](const Layer& layer) { return is_picture(layer) && !layer.is_grey(); };
   const auto is_pass = [&](const Layer& layer) { return is_listed(emission_roles, meaning(layer).role); };
@@ -223,7 +223,7 @@ const Layer* Layers::depth(const Layer* beauty) const {
 
 std::optional<ChannelAddress> Layers::channel(std::string_view name, const Layer* preferred) const {
   const std::vector<Part>& parts = reader_.parts();
-  const bool is_one_letter = name.find('.') == std::string_view::npos && component_of(name);
+  const bool is_one_letter = !name.contains('.') && component_of(name);
   if (preferred && preferred->colour && is_one_letter) {
     const size_t component = *component_of(name);
     if (component < 3) return ChannelAddress{preferred->part, (*preferred->colour)[component]};

@@ -13,7 +13,7 @@ namespace glow {
 
 std::vector<Plane> Reader::read_all(size_t part, Range rows) const {
   std::vector<size_t> channels(parts_[part].channels.size());
-  std::iota(channels.begin(), channels.end(), 0);
+  std::ranges::iota(channels, 0);
   return read(part, channels, rows);
 }
 

@@ -105,7 +105,7 @@ std::shared_ptr<const Reader> at_origin(std::shared_ptr<const Reader> stored) {
 
 Strided upright_walk(Strided stored, const Box& box, int orientation) {
   const auto is_one_of = [&](std::initializer_list<int> list) {
-    return std::ranges::count(list, orientation) > 0;
+    return std::ranges::contains(list, orientation);
   };
   if (is_one_of({2, 3, 7, 8})) {
     stored.first += (box.width() - 1) * stored.across;

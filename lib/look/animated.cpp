@@ -37,7 +37,7 @@ Animated Animated::parse(std::string_view text) {
   text = trim(text);
   Animated result(0);
   const std::string function = lower(trim(text.substr(0, text.find('('))));
-  const bool is_call = text.find('(') != std::string_view::npos;
+  const bool is_call = text.contains('(');
   if (is_call && function == "pulse") {
     const auto list = arguments(text, "pulse(LO,HI,PERIOD)");
     result.curve_ = Pulse{parse_gain(list[0]), parse_gain(list[1]), parse_number(list[2], 0.001, 1e9)};
@@ -46,7 +46,7 @@ Animated Animated::parse(std::string_view text) {
     result.curve_ = Flicker{parse_gain(list[0]), parse_gain(list[1]), parse_integer(list[2])};
   } else if (is_call) {
     fail_usage("'{}' is neither pulse(LO,HI,PERIOD) nor flicker(LO,HI,SEED)", text);
-  } else if (text.find(':') != std::string_view::npos) {
+  } else if (text.contains(':')) {
     Keys keys;
     for (const std::string_view key : split(text, ',')) {
       const auto halves = split(key, ':');

@@ -180,7 +180,7 @@ void LookFile::append(LookFile next, std::string_view origin, std::span<const Se
     return;
   }
   for (const Field& field : look_fields()) {
-    if (!field.is_of_whole_look || std::ranges::count(settings, &field, &Setting::field) > 0) continue;
+    if (!field.is_of_whole_look || std::ranges::contains(settings, &field, &Setting::field)) continue;
     const std::string own = field.get(next.look, 0);
     if (own != field.get(look, 0) && own != field.get({}, 0)) {
       warnings.push_back(

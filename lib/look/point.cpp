@@ -16,7 +16,7 @@ std::optional<Point> Point::parse(std::string_view text) {
   if (list == "auto") return Point{};
   std::ranges::replace(list, ';', ',');
   const auto items = split(list, ',');
-  const bool has_keys = list.find(':') != std::string::npos;
+  const bool has_keys = list.contains(':');
   if (items.size() % 2 != 0 || (!has_keys && items.size() != 2))
     fail_usage("'{}' is neither auto, off, X,Y nor keys such as 1001:0.2,0.3;1012:0.8,0.3", text);
   const auto number = [](std::string_view item) { return parse_number(item, -furthest, furthest); };

@@ -20,7 +20,7 @@ constexpr std::array<std::pair<std::string_view, bool SourceSettings::*>, 2> who
 
 bool is_at_odds(const Field& field, std::string_view whole_source) {
   return field.name != whole_source &&
-         (chooses_a_source(field) || std::ranges::count(std::views::keys(whole_sources), field.name) > 0);
+         (chooses_a_source(field) || std::ranges::contains(std::views::keys(whole_sources), field.name));
 }
 
 /// Calls `action` with each setting and the index of each glow that it is for.

@@ -16,7 +16,7 @@ constexpr char32_t first_stray_byte = 0x10'fe00;
 
 std::string with_stray_bytes(std::string text) {
   // All of that plane starts with this byte, and hardly any text has it.
-  if (text.find('\xf4') == std::string::npos) return text;
+  if (!text.contains('\xf4')) return text;
   for (int code = 128; code < 256; ++code) {
     const std::string byte(1, static_cast<char>(code));
     replace_all(text, to_utf8(byte, first_stray_byte), byte);

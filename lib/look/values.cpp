@@ -103,7 +103,7 @@ std::string to_text(const Length& length) { return to_text(length.value) + (leng
 std::string to_text(const Interval& interval) { return fmt::format("{},{}", interval.low, interval.high); }
 
 std::string to_text(const Term& term) {
-  const bool needs_gain = term.gain.text() != "1" || term.name.find('=') != std::string::npos;
+  const bool needs_gain = term.gain.text() != "1" || term.name.contains('=');
   return needs_gain ? term.name + "=" + term.gain.text() : term.name;
 }
 

@@ -200,9 +200,7 @@ class FfmpegEncoder final : public FrameEncoder {
     ffmpeg_.finish();
     // Some versions report a failure to complete the file, and still end well.
     const std::string errors = ffmpeg_.errors();
-    if (errors.find("Error writing") != std::string::npos ||
-        errors.find("Error closing") != std::string::npos)
-      ffmpeg_.fail_with_its_reason();
+    if (errors.contains("Error writing") || errors.contains("Error closing")) ffmpeg_.fail_with_its_reason();
     if (orientation_ != 1) write_orientation(file_, orientation_, frame_);
   }
 

@@ -36,7 +36,7 @@ int code_named(const Json& stream, const char* key, std::string_view names) {
 /// "30000/1001" or "4:3". Gives 1 for what is not a ratio of positive numbers.
 Ratio ratio_in(const Json& object, const char* key) {
   const std::string text = object.value(key, "");
-  const auto halves = split(text, text.find(':') == std::string::npos ? '/' : ':');
+  const auto halves = split(text, text.contains(':') ? ':' : '/');
   const Ratio ratio{to_integer(halves.front()).value_or(0), to_integer(halves.back()).value_or(0)};
   return ratio.above > 0 && ratio.below > 0 ? ratio : Ratio{};
 }
@@ -193,7 +193,7 @@ MovieFacts probe(const std::string& path, std::string_view container) {
   }
   const Json tags = json.at("format").value("tags", Json::object());
   for (const auto& [key, value] : tags.items())
-    facts.has_custom_tags = facts.has_custom_tags || key.find('.') != std::string::npos;
+    facts.has_custom_tags = facts.has_custom_tags || key.contains('.');
   return facts;
 }
 

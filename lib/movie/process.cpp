@@ -168,10 +168,8 @@ void Process::fail_with_its_reason(size_t from) const {
   // The first lines give the cause, and the rest what followed from it.
   std::vector<std::string_view> reasons;
   for (std::string_view line : split(text, '\n')) {
-    while (line.starts_with('[') && line.find("] ") != std::string_view::npos)
-      line.remove_prefix(line.find("] ") + 2);
-    if (!line.empty() && reasons.size() < 2 && std::ranges::count(reasons, line) == 0)
-      reasons.push_back(line);
+    while (line.starts_with('[') && line.contains("] ")) line.remove_prefix(line.find("] ") + 2);
+    if (!line.empty() && reasons.size() < 2 && !std::ranges::contains(reasons, line)) reasons.push_back(line);
   }
   if (reasons.empty()) fail("{}: {} ended too soon, with status {}", movie_, program_, WEXITSTATUS(status_));
   fail("{}: {} says: {}", movie_, program_, fmt::join(reasons, "; "));

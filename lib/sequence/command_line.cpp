@@ -14,9 +14,8 @@ std::string take_word(std::string_view& line) {
   char quote = 0;
   for (; !line.empty() && (quote != 0 || !is_blank(line[0])); line.remove_prefix(1)) {
     const char letter = line[0];
-    const bool escapes =
-        letter == '\\' && line.size() > 1 &&
-        (quote == 0 || (quote == '"' && std::string_view("\"\\$`").find(line[1]) != std::string_view::npos));
+    const bool escapes = letter == '\\' && line.size() > 1 &&
+                         (quote == 0 || (quote == '"' && std::string_view("\"\\$`").contains(line[1])));
     if (escapes) {
       line.remove_prefix(1);
       word += line[0];
@@ -35,8 +34,7 @@ std::string take_word(std::string_view& line) {
 }  // namespace
 
 std::vector<std::string> split_words(std::string_view line) {
-  if (line.find('\0') != std::string_view::npos)
-    fail_usage("the line holds a NUL byte; save the list as UTF-8, not UTF-16");
+  if (line.contains('\0')) fail_usage("the line holds a NUL byte; save the list as UTF-8, not UTF-16");
   std::vector<std::string> words;
   for (line = trim(line); !line.empty(); line = trim(line)) {
     if (line[0] == '#' && (words.empty() || line.size() == 1 || is_blank(line[1]))) break;

@@ -50,9 +50,7 @@ bool is_there(const fs::path& path) {
 
 }  // namespace
 
-bool is_name_template(std::string_view path) {
-  return path.ends_with('/') || path.find(name_mark) != std::string_view::npos;
-}
+bool is_name_template(std::string_view path) { return path.ends_with('/') || path.contains(name_mark); }
 
 Folder::Folder(FrameJob job, std::span<const std::string> inputs) : job_(std::move(job)) {
   for (const std::string& input : inputs) add(input);

@@ -49,7 +49,7 @@ void settle_timing(MoviePlan& plan, const Movie* clock, const std::vector<size_t
     plan.is_retimed = true;
     timing.tick = {plan.frames_a_second.below, plan.frames_a_second.above};
     timing.times.resize(positions.size() + 1);
-    std::iota(timing.times.begin(), timing.times.end(), 0);
+    std::ranges::iota(timing.times, 0);
     return;
   }
   const Timing& own = clock->facts().timing;
@@ -83,7 +83,7 @@ void MovieInputs::line_up(std::span<std::string* const> names, std::span<const F
     // A pattern that follows another has that one's numbers.
     if (!movie && (!patterns[i].has_number() || (!leader_.empty() && !named(leader_)))) continue;
     std::vector<int> numbers = movie ? std::vector<int>(movie->frames()) : patterns[i].frames_on_disk();
-    if (movie) std::iota(numbers.begin(), numbers.end(), 1);
+    if (movie) std::ranges::iota(numbers, 1);
     if (numbers.empty()) fail("{}: no frames of that name are on disk", *names[i]);
     if (leader_.empty()) {
       leader_ = *names[i];

@@ -186,7 +186,7 @@ class MovieRunner {
 
 void add_new(const std::vector<std::string>& lines, std::vector<std::string>& all) {
   for (const std::string& line : lines) {
-    if (std::ranges::count(all, line) == 0) all.push_back(line);
+    if (!std::ranges::contains(all, line)) all.push_back(line);
   }
 }
 

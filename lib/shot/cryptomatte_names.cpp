@@ -128,7 +128,7 @@ class Chooser {
   static std::vector<uint32_t> listed_ids(const Kind& kind, const std::string& pattern, bool literal) {
     if (const auto found = kind.manifest.find(pattern); found != kind.manifest.end()) return {found->second};
     std::vector<uint32_t> ids;
-    if (literal || pattern.find('*') == std::string::npos) return ids;
+    if (literal || !pattern.contains('*')) return ids;
     // Names are in order, so those that start as the pattern does lie together.
     const std::string_view start = std::string_view(pattern).substr(0, pattern.find('*'));
     const auto start_of = [&](const auto& entry) {
@@ -136,7 +136,7 @@ class Chooser {
     };
     const std::string_view longest = std::ranges::max(split(pattern, '*'), {}, &std::string_view::size);
     for (const auto& [name, id] : std::ranges::equal_range(kind.entries, start, {}, start_of)) {
-      if (name.find(longest) != std::string::npos && matches_wildcard(pattern, name)) ids.push_back(id);
+      if (name.contains(longest) && matches_wildcard(pattern, name)) ids.push_back(id);
     }
     return ids;
   }
@@ -188,13 +188,13 @@ class Chooser {
   void report_unmatched(const std::vector<Kind>& kinds, const std::string& pattern) const {
     const std::string& path = kinds[0].file->reader->path();
     for (const Kind& kind : kinds) {
-      if (!kind.fault.empty() && (!names_.allow_unmatched || pattern.find('*') != std::string::npos)) {
+      if (!kind.fault.empty() && (!names_.allow_unmatched || pattern.contains('*'))) {
         fail("{}; without it '{}' matches nothing", kind.fault, pattern);
       }
     }
     const bool has_manifest =
         std::ranges::any_of(kinds, [](const Kind& kind) { return kind.cryptomatte.has_manifest(); });
-    if (!has_manifest && pattern.find('*') != std::string::npos) {
+    if (!has_manifest && pattern.contains('*')) {
       fail(
           "{}: its Cryptomatte has no manifest in its metadata, so '{}' matches nothing; give each name in "
           "full",

@@ -76,6 +76,7 @@ std::shared_ptr<const Reader> DecodedFiles::get(const std::string& key, const Op
   const std::scoped_lock lock(mutex_);
   const auto known = std::ranges::find(files_, key, &Entry::key);
   if (known == files_.end()) {
+    // Apart, because GCC can destroy a half-made aggregate wrongly when one of its members throws.
     const auto file = std::make_shared<File>(open());
     files_.push_front({key, file});
   } else {

@@ -157,8 +157,7 @@ class LayerFinder {
     const Layer* preferred = has_one_layer ? file.layers.all().data() : inputs_.beauty_in(file);
     for (const InputFile* candidate : inputs_.files()) {
       // Only a layer's name falls back on the beauty: a letter that the mask lacks is a mistake.
-      if (candidate != &file && component_of(source_.mask_channel) &&
-          source_.mask_channel.find('.') == std::string::npos)
+      if (candidate != &file && component_of(source_.mask_channel) && !source_.mask_channel.contains('.'))
         break;
       const auto address =
           candidate->layers.channel(source_.mask_channel, candidate == &file ? preferred : nullptr);

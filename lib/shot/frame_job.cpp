@@ -94,7 +94,7 @@ std::vector<std::string> FrameJob::files_read() const {
   std::vector<std::string> paths = copies_of(FrameJob(*this).input_names());
   for (Look& tile : wedges.empty() ? std::vector<Look>{} : looks()) {
     for (const std::string* path : files_in(tile, names_a_file)) {
-      if (std::ranges::count(paths, *path) == 0) paths.push_back(*path);
+      if (!std::ranges::contains(paths, *path)) paths.push_back(*path);
     }
   }
   return paths;
@@ -125,7 +125,7 @@ Wedge parse_wedge(std::string_view text) {
   const Field& field = find_field(trim(text.substr(0, equals)));
   const std::string_view values = text.substr(equals + 1);
   Wedge wedge;
-  for (const std::string_view value : split(values, values.find(';') == std::string_view::npos ? ',' : ';')) {
+  for (const std::string_view value : split(values, values.contains(';') ? ';' : ',')) {
     if (!value.empty()) wedge.push_back({&field, std::string(value), fmt::format("--wedge {}", field.name)});
   }
   if (wedge.empty()) fail_usage("'{}' has no values", text);

@@ -21,7 +21,7 @@ Output::Output(const std::string& path, OutputFile* file, const OutputRole& role
 
 bool Output::needs_glow() const {
   return kind_ == OutputRole::Kind::glow ||
-         std::ranges::count(layout_.slots, From::glow, &OutputLayout::Slot::from) > 0;
+         std::ranges::contains(layout_.slots, From::glow, &OutputLayout::Slot::from);
 }
 
 std::vector<Plane> Output::channels(const ResultBand& picture, Band& band) const {

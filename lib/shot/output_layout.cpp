@@ -139,7 +139,7 @@ class Planner {
 
   void add(std::string name, SampleType type, OutputLayout::Slot slot) {
     auto& channels = layout_.request.part.channels;
-    if (std::ranges::count(channels, name, &Channel::name) > 0) {
+    if (std::ranges::contains(channels, name, &Channel::name)) {
       fail("{}: cannot add the channel {}: {} already has one", path_, name, inputs_.origin().path());
     }
     channels.push_back({std::move(name), type});
@@ -198,7 +198,7 @@ class Planner {
     }
     if (role_.kind == OutputRole::Kind::glow) return;
     for (size_t channel = 0; channel < own.size() && is_copy(); ++channel) {
-      if (std::ranges::count(*layer.colour, channel) > 0 || layer.alpha == channel) continue;
+      if (std::ranges::contains(*layer.colour, channel) || layer.alpha == channel) continue;
       add(own[channel].name, format_.is_exr() ? own[channel].type : type_, {From::beauty_channel, channel});
     }
     for (size_t c = 0; c < 3 && format_.is_exr() && !job_.add_layer.empty(); ++c)

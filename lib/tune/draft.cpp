@@ -39,7 +39,7 @@ Look restyled(const std::string& builtin, const Look& like, std::span<const Sett
   std::vector<Setting> source = changed_settings(like, 0);
   std::erase_if(source, [&](const Setting& setting) {
     return setting.field->group != what_glows ||
-           (is_of_a_style(setting) && std::ranges::count(options, setting.field, &Setting::field) == 0);
+           (is_of_a_style(setting) && !std::ranges::contains(options, setting.field, &Setting::field));
   });
   return with_settings(parse_builtin_look(builtin).look, source);
 }

@@ -105,7 +105,7 @@ TuneSession::TuneSession(Start start, Sequence sequence, RenderContext& context)
 std::vector<std::string> TuneSession::views() const {
   std::vector<std::string> names{"", "agx", "neutral", "aces"};
   if (users_colour_config()) names.emplace_back("default");
-  if (std::ranges::count(names, start_.job.viewing.view) == 0) names.push_back(start_.job.viewing.view);
+  if (!std::ranges::contains(names, start_.job.viewing.view)) names.push_back(start_.job.viewing.view);
   return names;
 }
 
@@ -130,7 +130,7 @@ std::string TuneSession::setup() const {
 void TuneSession::check_files(Look look) const {
   const std::vector<std::string> given = start_.job.files_read();
   for (const std::string* name : files_in(look, names_a_file)) {
-    if (std::ranges::count(given, *name) == 0)
+    if (!std::ranges::contains(given, *name))
       fail_usage("the page cannot open '{}'; name that file on tune's command line", *name);
   }
 }
@@ -147,7 +147,7 @@ FrameJob TuneSession::whole_job(const Look& look, const Json& request) const {
   FrameJob job = start_.job;
   job.look = look;
   job.viewing.view = request.value("view", job.viewing.view);
-  if (std::ranges::count(views(), job.viewing.view) == 0)
+  if (!std::ranges::contains(views(), job.viewing.view))
     fail_usage("the page has no view '{}'", job.viewing.view);
   if (request.contains("exposure")) set_viewing(job.viewing, "exposure", request["exposure"].dump());
   constexpr std::array shows{Show::Kind::result, Show::Kind::source, Show::Kind::glow, Show::Kind::beauty};

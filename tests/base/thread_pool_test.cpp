@@ -13,7 +13,7 @@ TEST(ThreadPool, NestedLoopsCommitInOrder) {
   for (const int threads : {1, 2, 9}) {
     ThreadPool pool(threads);
     std::vector<size_t> expected(300);
-    std::iota(expected.begin(), expected.end(), 0);
+    std::ranges::iota(expected, 0);
     std::vector<std::vector<size_t>> orders(20);
     std::atomic<size_t> innermost = 0;
     pool.for_each(orders.size(), [&](size_t outer) {

@@ -3,4 +3,4 @@ name: glowtool-arm
 channels:
   - conda-forge
 dependencies:
-  - gxx_impl_linux-aarch64
+  - gxx_impl_linux-aarch64>=15

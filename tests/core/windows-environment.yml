@@ -3,4 +3,4 @@ name: glowtool-windows
 channels:
   - conda-forge
 dependencies:
-  - gxx_impl_win-64
+  - gxx_impl_win-64>=15

@@ -3,7 +3,7 @@ name: glowtool-torch
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python>=3.14
   - pip
   - numpy
   - pytest

@@ -46,8 +46,7 @@ std::vector<std::string> files_in(const std::string& folder) {
 }
 
 testing::AssertionResult holds(const std::string& text, const std::string& part) {
-  if (text.find(part) != std::string::npos)
-    return testing::AssertionSuccess() << "'" << part << "' is in: " << text;
+  if (text.contains(part)) return testing::AssertionSuccess() << "'" << part << "' is in: " << text;
   return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
 }
 

@@ -17,8 +17,8 @@ using Check = std::function<std::string()>;
 std::string check_pattern(const FramePattern& pattern, const std::string& text) {
   if (!pattern.has_number())
     return pattern.path(INT_MIN) == text && pattern.path(7) == text ? "" : "a plain name changes";
-  const bool holds_numbers = pattern.path(1'234'567).find("1234567") != std::string::npos &&
-                             pattern.path(INT_MIN).find("2147483648") != std::string::npos;
+  const bool holds_numbers =
+      pattern.path(1'234'567).contains("1234567") && pattern.path(INT_MIN).contains("2147483648");
   return holds_numbers && pattern.path(7) != pattern.path(-7) ? "" : "a name lacks its frame's number";
 }
 
@@ -42,9 +42,7 @@ std::string check_gain(const Animated& gain) {
 std::string check_words(const std::vector<std::string>& words) {
   const std::string quoted = shell_words(words);
   // Control characters are quoted in a way that only bash reads.
-  return quoted.find("'$'") != std::string::npos || split_words(quoted) == words
-             ? ""
-             : "the words change when quoted";
+  return quoted.contains("'$'") || split_words(quoted) == words ? "" : "the words change when quoted";
 }
 
 std::string check_look(const Look& look) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <print>
 
 #include "support/parser_checks.h"
 
@@ -11,6 +12,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string fault =
       test::check_parser(parser ? parser : "batch", {reinterpret_cast<const char*>(data), size}).fault;
   if (fault.empty()) return 0;
-  std::fprintf(stderr, "%s\n", fault.c_str());
+  std::println(stderr, "{}", fault);
   std::abort();
 }

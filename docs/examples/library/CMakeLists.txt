@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.24)
+cmake_minimum_required(VERSION 4.4)
 project(example LANGUAGES CXX)
 
 if(GLOWTOOL_REPOSITORY)
@@ -10,5 +10,5 @@ else()
 endif()
 
 add_executable(example main.cpp)
-target_compile_features(example PRIVATE cxx_std_20)
+target_compile_features(example PRIVATE cxx_std_23)
 target_link_libraries(example PRIVATE glow::glow)

@@ -37,7 +37,7 @@ class ExrWriter final : public Writer {
     for (int part = 0; part < part_count_; ++part) declare_part(part, request);
     ensure(exr_write_header(context_.get()));
     order_.resize(request.part.channels.size());
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     std::ranges::sort(order_, {},
                       [&](size_t c) -> const std::string& { return request.part.channels[c].name; });
   }

@@ -88,7 +88,7 @@ JpegReader::JpegReader(const std::string& path) : RowReader(path, format_named("
   jpeg::read_markers(layout_.markers, part);
   part.has_gain_map =
       !trailer().empty() &&
-      std::ranges::count(layout_.markers, jpeg::Marker::Kind::image_index, &jpeg::Marker::kind) > 0;
+      std::ranges::contains(layout_.markers, jpeg::Marker::Kind::image_index, &jpeg::Marker::kind);
 }
 
 std::unique_ptr<RowReader::Decoder> JpegReader::start() const {

@@ -99,9 +99,7 @@ ColourSpace measured_display(const OCIO::Config& config, const char* name) {
 
 /// Older configurations say it only in their names.
 ColourSpace named_display(const std::string& names) {
-  const auto has = [text = lower(names)](std::string_view word) {
-    return text.find(word) != std::string::npos;
-  };
+  const auto has = [text = lower(names)](std::string_view word) { return text.contains(word); };
   std::string_view curve = "srgb";
   if (has("1886") || (has("709") && !has("srgb")) || has("2020")) curve = "g24";
   if (has("p3") && !has("display")) curve = "g26";
@@ -126,7 +124,7 @@ std::optional<std::string> match(const Names& names, const std::string& wanted) 
   Names partial;
   for (const std::string& name : names) {
     if (lower(name) == lower(wanted)) return name;
-    if (lower(name).find(lower(wanted)) != std::string::npos) partial.push_back(name);
+    if (lower(name).contains(lower(wanted))) partial.push_back(name);
   }
   return partial.size() == 1 ? std::optional(partial[0]) : std::nullopt;
 }

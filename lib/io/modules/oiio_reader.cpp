@@ -96,7 +96,7 @@ const Format& recognise(const std::string& path) {
     const auto input = OIIO::ImageInput::create(plugin);
     if (input && input->valid_file(path)) return format_named(plugin);
   }
-  if (named && (named->plugin == "targa" || std::ranges::count(signed_plugins, named->plugin) > 0))
+  if (named && (named->plugin == "targa" || std::ranges::contains(signed_plugins, named->plugin)))
     return *named;
   fail(
       "{}: is not an image; glowtool reads EXR, PNG, TIFF, JPEG, WebP, Radiance HDR, DPX, TGA and GIF, and "

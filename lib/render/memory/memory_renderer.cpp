@@ -41,7 +41,7 @@ Report report_of(const std::deque<MemorySources>& parts, int images_in_each) {
     for (const std::string& warning : parts[i].report.warnings) {
       if (seen.size() == most || !seen.insert(warning).second) continue;
       const bool is_of_all = std::ranges::all_of(parts, [&](const MemorySources& part) {
-        return std::ranges::count(part.report.warnings, warning) > 0;
+        return std::ranges::contains(part.report.warnings, warning);
       });
       all.warnings.push_back(is_of_all ? warning
                                        : fmt::format("{} (in image {})", warning, i * images_in_each));

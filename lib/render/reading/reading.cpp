@@ -25,7 +25,7 @@ class SolidAlpha final : public Stream {
 };
 
 void add_once(std::vector<std::string>& list, const std::string& text) {
-  if (std::ranges::count(list, text) == 0) list.push_back(text);
+  if (!std::ranges::contains(list, text)) list.push_back(text);
 }
 
 bool is_cut_out(std::optional<AlphaIs> alpha) {
